@@ -1,0 +1,1 @@
+"""Behaviour trees of learned skills for robotic multiple peg-in-hole assembly."""

@@ -1,0 +1,1 @@
+"""The `pegwright` command. Each subcommand is a module, imported only when called."""
