@@ -1,0 +1,77 @@
+"""The `pegwright` command. It imports only the subcommand that is called."""
+
+import difflib
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from pegwright.errors import InputError
+
+COMMANDS = {
+    "demo": "Assemble a peg once, showing the tree as it runs, and save a video.",
+    "run": "Run a tree for one episode.",
+    "eval": "Run a tree for many episodes and report how often it succeeds.",
+    "eval-locate": "Measure the accuracy and rate of the hole estimator.",
+    "train": "Train a policy or the hole estimator.",
+    "pictures": "Generate the hole estimator's data set.",
+    "check": "Find the mistakes in tree files without running them.",
+    "convert": "Convert a tree file from XML to YAML, or back.",
+    "nodes": "List the nodes, or write a Groot2 palette or a JSON Schema of them.",
+    "show": "Draw a tree as text or SVG.",
+}
+_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+
+
+def main(arguments: Sequence[str] | None = None) -> NoReturn:
+    name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    try:
+        if name in ("--help", "-h"):
+            print(_overview())
+        elif name == "--version":
+            print("pegwright", importlib.import_module("importlib.metadata").version("pegwright"))
+        else:
+            _run(name, rest)
+    except InputError as error:
+        _exit(_BAD_INPUT, error)
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    sys.exit(0)
+
+
+def _overview() -> str:
+    listing = "\n".join(f"  {name:<12} {summary}" for name, summary in COMMANDS.items())
+    return (
+        "Usage: pegwright COMMAND [OPTIONS]\n\n"
+        "Behaviour trees of learned skills for peg-in-hole assembly.\n\n"
+        f"Commands:\n{listing}\n\n"
+        "`pegwright COMMAND --help` lists a command's options."
+    )
+
+
+def _run(name: str, arguments: list[str]) -> None:
+    if name not in COMMANDS:
+        nearest = "".join(
+            f" Did you mean '{match}'?" for match in difflib.get_close_matches(name, COMMANDS, n=1)
+        )
+        raise InputError(f"Unknown command '{name}'.{nearest} Commands: {', '.join(COMMANDS)}")
+
+    import typer
+
+    from pegwright.trees import NodeError
+
+    app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+    module = importlib.import_module(f"pegwright.cli.{name.replace('-', '_')}")
+    app.command(context_settings={"help_option_names": ["-h", "--help"]})(module.command)
+    try:
+        app(arguments, prog_name=f"pegwright {name}")
+    except NodeError as error:
+        _exit(_FAILED, error)
+
+
+def _exit(status: int, error: Exception) -> NoReturn:
+    print(error, *getattr(error, "__notes__", ()), sep="\n", file=sys.stderr)
+    sys.exit(status)

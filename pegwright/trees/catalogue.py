@@ -1,0 +1,103 @@
+"""The kinds of node that a tree file may use."""
+
+import enum
+import inspect
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from py_trees.behaviour import Behaviour
+
+from pegwright.errors import InputError
+from pegwright.trees.builtin import BUILT_IN
+from pegwright.trees.port import Port
+from pegwright.trees.runtime.branch import Branch, Decorator
+from pegwright.trees.runtime.foreign import foreign_ports
+from pegwright.trees.runtime.node import Condition, Node
+
+_CHILD_COUNTS: dict[str, tuple[int, int | None]] = {"Control": (1, None), "Decorator": (1, 1)}
+
+
+@dataclass(frozen=True, eq=False)
+class NodeType:
+    """What a tag means. One that comes from a palette has no class: it is checked, never built."""
+
+    tag: str
+    category: str
+    """Action, Condition, Control or Decorator."""
+    ports: Mapping[str, Port]
+    cls: type[Behaviour] | None = None
+
+    @classmethod
+    def of(cls, node_class: type[Behaviour]) -> "NodeType":
+        if not issubclass(node_class, Node):
+            return cls(node_class.__name__, "Action", foreign_ports(node_class), node_class)
+        bases = {Condition: "Condition", Decorator: "Decorator", Branch: "Control", Node: "Action"}
+        category = next(name for base, name in bases.items() if issubclass(node_class, base))
+        return cls(node_class.__name__, category, node_class.declared_ports, node_class)
+
+    @cached_property
+    def node_class(self) -> type[Node] | None:
+        """The class, unless it is a plain py_trees behaviour."""
+        return self.cls if self.cls is not None and issubclass(self.cls, Node) else None
+
+    @cached_property
+    def child_counts(self) -> tuple[int, int | None]:
+        if self.cls is not None and issubclass(self.cls, Branch):
+            return self.cls.child_counts
+        return _CHILD_COUNTS.get(self.category, (0, 0))
+
+    @property
+    def is_built_in(self) -> bool:
+        return self.cls in BUILT_IN
+
+
+_BUILT_IN_TYPES = {cls.__name__: NodeType.of(cls) for cls in BUILT_IN}
+
+
+@dataclass
+class Catalogue:
+    """Node types by tag, and the enum members that scripts may name."""
+
+    types: dict[str, NodeType] = field(default_factory=_BUILT_IN_TYPES.copy)
+    enums: dict[str, object] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, classes: Iterable[type]) -> "Catalogue":
+        """The built-in nodes, and `classes`: py_trees behaviours and enums."""
+        catalogue = cls()
+        for given in classes:
+            if isinstance(given, enum.EnumMeta):
+                catalogue._add_enum(given)
+            else:
+                catalogue._add_node(given)
+        return catalogue
+
+    def _add_node(self, given: type) -> None:
+        if not (isinstance(given, type) and issubclass(given, Behaviour)):
+            raise InputError(f"{given!r} is not a node class. Subclass Action or Condition.")
+        if inspect.isabstract(given):
+            missing = ", ".join(f"{name}()" for name in sorted(given.__abstractmethods__))
+            raise InputError(f"{_where(given)} cannot be a node until it defines {missing}.")
+        rival = self.types.get(given.__name__)
+        if rival is None:
+            self.types[given.__name__] = NodeType.of(given)
+        elif rival.cls is not given:
+            other = "a built-in node" if rival.is_built_in else _where(rival.cls or given)
+            raise InputError(f"{_where(given)} has the same name as {other}. Rename one.")
+
+    def _add_enum(self, given: enum.EnumMeta) -> None:
+        members: Mapping[str, enum.Enum] = given.__members__
+        for name, member in members.items():
+            if self.enums.setdefault(name, member.value) != member.value:
+                raise InputError(
+                    f"{_where(given)} gives {name} another value than an earlier enum. Scripts use "
+                    "the bare name, so rename one."
+                )
+
+
+def _where(cls: type) -> str:
+    try:
+        return f"{cls.__name__} in {inspect.getfile(cls)}"
+    except (OSError, TypeError):
+        return cls.__name__

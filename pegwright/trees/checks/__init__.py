@@ -1,0 +1,1 @@
+"""Finds the mistakes in a tree file, and leaves blueprints from which nodes can be built."""

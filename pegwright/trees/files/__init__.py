@@ -1,0 +1,1 @@
+"""Tree files. XML and YAML are two spellings of one model, `Element`."""

@@ -1,0 +1,13 @@
+"""Bounds on what a tree file may ask for. Each is far above any tree that a person writes."""
+
+MAX_BYTES = 16_000_000
+"""A file with all that it includes; also its text once aliases and subtrees are expanded."""
+
+MAX_FILES = 200
+MAX_NODES = 200_000
+
+MAX_DEPTH = 100
+"""A level takes up to four Python frames to tick, and Python allows a thousand."""
+
+MAX_SCRIPT_LENGTH = 10_000
+MAX_SCRIPT_DEPTH = 50

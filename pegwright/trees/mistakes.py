@@ -1,0 +1,87 @@
+"""Mistakes in tree files: how they are collected, worded and raised."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from pegwright.errors import InputError
+
+_MOST_SHOWN = 200
+
+
+@dataclass(frozen=True)
+class Mistake:
+    """One thing that is wrong. Line 0 stands for the whole file."""
+
+    file: str
+    line: int
+    message: str
+    is_warning: bool = False
+
+    def __str__(self) -> str:
+        place = f"{self.file}:{self.line}" if self.line else self.file
+        return f"{place}: {'warning: ' if self.is_warning else ''}{self.message}"
+
+
+class TreeError(InputError):
+    """A tree cannot be loaded. `mistakes` holds every reason."""
+
+    def __init__(self, *mistakes: Mistake) -> None:
+        super().__init__(*mistakes)
+        self.mistakes = mistakes
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.mistakes))
+
+
+class NodeError(Exception):
+    """A node raised an exception, which is this one's `__cause__`."""
+
+
+class Report:
+    """Collects mistakes, so that an author hears of all of them at once."""
+
+    def __init__(self) -> None:
+        self._found: dict[Mistake, None] = {}
+        self._error_count = 0
+
+    def error(self, file: str, line: int, message: str) -> None:
+        self._found[Mistake(file, line, message)] = None
+        self._error_count += 1
+        if self._error_count >= _MOST_SHOWN:
+            stop = Mistake(file, 0, f"stopped looking after {_MOST_SHOWN} mistakes.")
+            raise TreeError(*self.mistakes, stop)
+
+    def warn(self, file: str, line: int, message: str) -> None:
+        if not self.is_full:
+            self._found[Mistake(file, line, message, is_warning=True)] = None
+
+    def fatal(self, file: str, line: int, message: str) -> TreeError:
+        """The error to raise for a mistake that nothing can be checked beyond."""
+        return TreeError(*self.mistakes, Mistake(file, line, message))
+
+    @property
+    def is_full(self) -> bool:
+        """Whether further warnings would be dropped."""
+        return len(self._found) >= _MOST_SHOWN
+
+    @property
+    def mistakes(self) -> list[Mistake]:
+        return sorted(self._found, key=lambda mistake: (mistake.file, mistake.line))
+
+    def raise_errors(self) -> None:
+        if self._error_count:
+            raise TreeError(*self.mistakes)
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence, with a space before it, that offers the nearest known word; or nothing."""
+    by_lower_case = {name.lower(): name for name in known if name != word}
+    nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1)
+    return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+def quoted(value: object) -> str:
+    """A user's value, fit for one line of a message."""
+    text = repr(value)
+    return text if len(text) <= 70 else f"{text[:66]}...{text[-1]}"

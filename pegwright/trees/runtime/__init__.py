@@ -1,0 +1,1 @@
+"""What runs: nodes, their blackboard and the tree that ticks them."""
