@@ -20,7 +20,8 @@ class Mistake:
 
     def __str__(self) -> str:
         place = f"{self.file}:{self.line}" if self.line else self.file
-        return f"{place}: {'warning: ' if self.is_warning else ''}{self.message}"
+        text = f"{place}: {'warning: ' if self.is_warning else ''}{self.message}"
+        return "\n".join(map(printable, text.split("\n")))
 
 
 class TreeError(InputError):
@@ -79,6 +80,11 @@ def suggest(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in known if name != word}
     nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1)
     return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that it cannot steer a terminal."""
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
 
 
 def quoted(value: object) -> str:

@@ -106,8 +106,8 @@ class PortType:
         """`value` as this type. Raises ValueError with a message for the tree's author."""
         if self.base is object or (value is None and self.takes_none):
             return value
-        if self.is_list and isinstance(value, int | float):
-            value = str(value)  # a SubTree passes a list of one as a number
+        if isinstance(value, int | float) and (self.is_list or hasattr(self.base, "from_text")):
+            value = str(value)  # a SubTree passes any text that looks like a number as one
         candidate = self._parse(value) if isinstance(value, str) else value
         if type(candidate) is self.base and self.base is not float and not self.constraints:
             return candidate

@@ -8,8 +8,8 @@ from typing import ClassVar
 from py_trees import composites
 from py_trees.common import Status
 
-from pegwright.trees.runtime.branch import Control
-from pegwright.trees.runtime.node import FAILURE, RUNNING, SKIPPED, SUCCESS
+from pegwright.trees.runtime.branch import Control, clear_statuses
+from pegwright.trees.runtime.node import FAILURE, RUNNING, SKIPPED, SUCCESS, Node
 
 
 class _InOrder(Control):
@@ -18,31 +18,44 @@ class _InOrder(Control):
     memory = True
     _next = 0
 
+    # Most nodes of most trees sit under one of these, so they skip a branch's two sweeps over its
+    # children: none is running once this has finished, and `_stop_at` clears old results.
+    _bt_begin = Node._bt_begin
+    _bt_finish = Node._bt_finish
+
     def initialise(self) -> None:
         self._next = 0
         self._result = SKIPPED
 
     def update(self) -> Status:
-        carry_on, pauses, children = (
+        carry_on, pauses, drivers = (
             self.carries_on_after,
             self.pauses_between_children,
-            self.children,
+            self._bt_drivers,
         )
+        children = self.children
         for index in range(self._next, len(children)):
             child = children[index]
             must_pause = pauses and child.status is not RUNNING and child is not children[-1]
-            status = self.tick_child(child)
+            status = (
+                drivers.get(child) or self._bt_driver_of(child)
+            )._bt_step()  # tick_child, inlined
             if status is carry_on:
                 self._result = carry_on
                 if must_pause:
-                    self._next = index + 1
                     self.wake_up()
-                    return RUNNING
+                    self._next = index + 1
+                    return self._stop_at(index, RUNNING)
             elif status is not SKIPPED:
                 self._next = index
-                return status
+                return self._stop_at(index, status)
         self._next = 0
         return self._result
+
+    def _stop_at(self, index: int, status: Status) -> Status:
+        if self.status is SUCCESS or self.status is FAILURE:
+            clear_statuses(self.children[index + 1 :])
+        return status
 
 
 class Sequence(_InOrder, composites.Sequence):

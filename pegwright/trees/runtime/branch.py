@@ -11,19 +11,6 @@ from pegwright.trees.runtime.foreign import Adapter
 from pegwright.trees.runtime.node import IDLE, RUNNING, Node, TreeState
 
 
-class _Drivers(dict[Behaviour, Node]):
-    """For each child, the node that ticks it: itself, or the adapter of a plain behaviour."""
-
-    def __init__(self, parent: Node) -> None:
-        self._parent = parent
-
-    def __missing__(self, child: Behaviour) -> Node:
-        """Takes in a child that py_trees' own methods have added."""
-        driver = self[child] = child if isinstance(child, Node) else Adapter(child)
-        driver._share_state(self._parent.tree_state)
-        return driver
-
-
 class Branch(Node):
     """A node whose `update` calls `tick_child`. Children still running when it ends are halted."""
 
@@ -34,7 +21,8 @@ class Branch(Node):
         self, name: str | None = None, children: Sequence[Behaviour] = (), **ports: object
     ) -> None:
         Node.__init__(self, name, **ports)
-        self._drivers = _Drivers(self)
+        self._bt_drivers: dict[Behaviour, Node] = {}
+        """For each child, the node that ticks it: itself, or the adapter of a plain behaviour."""
         self.current_child: Behaviour | None = None
         for child in children:
             self.children.append(child)
@@ -49,16 +37,15 @@ class Branch(Node):
         child = driver.behaviour if type(driver) is Adapter else driver
         self.children.append(child)
         child.parent = self
-        self._drivers[child] = driver
+        self._bt_drivers[child] = driver
 
     def tick_child(self, child: Behaviour) -> Status:
         """Ticks `child` once. A child that was skipped gives `Status.INVALID`."""
-        self.current_child = child
-        return self._drivers[child]._step()
+        return (self._bt_drivers.get(child) or self._bt_driver_of(child))._bt_step()
 
     def halt_child(self, child: Behaviour) -> None:
         """Halts `child` if it is running."""
-        self._drivers[child]._halt(IDLE)
+        self._bt_driver_of(child)._bt_halt(IDLE)
 
     def halt_children(self, but: Behaviour | None = None) -> None:
         for child in self.children:
@@ -70,44 +57,55 @@ class Branch(Node):
 
     def set_up_all(self) -> None:
         for child in self.children:
-            self._drivers[child].set_up_all()
+            self._bt_driver_of(child).set_up_all()
         super().set_up_all()
 
     def tip(self) -> Behaviour | None:
         if self.status is IDLE:
             return None
-        return (self.current_child and self.current_child.tip()) or self
+        ticked = [child for child in self.children if child.status is not IDLE]
+        latest = [child for child in ticked if child.status is RUNNING] or ticked
+        return latest[-1].tip() if latest else self
 
-    def _before_run(self) -> None:
-        if self.status is not IDLE:
-            _clear_statuses(self)
+    def _bt_driver_of(self, child: Behaviour) -> Node:
+        if child not in self._bt_drivers:  # it was added by hand, or by py_trees' own methods
+            self._bt_drivers[child] = child if isinstance(child, Node) else Adapter(child)
+            self._bt_drivers[child]._bt_share_state(self.tree_state)
+        return self._bt_drivers[child]
 
-    def _after_run(self) -> None:
+    def _bt_begin(self) -> None:
+        if self.status is not RUNNING and self.status is not IDLE:
+            clear_statuses(self.children)
+        Node._bt_begin(self)
+
+    def _bt_finish(self, status: Status) -> None:
+        self.status = RUNNING  # still owed its `terminate`, should a child raise on being halted
         self.halt_children()
+        Node._bt_finish(self, status)
 
-    def _halt(self, new_status: Status) -> None:
+    def _bt_halt(self, new_status: Status) -> None:
         if self.status is RUNNING:
             self.halt_children()
-            super()._halt(new_status)
-            _clear_statuses(self)
+            super()._bt_halt(new_status)
+            clear_statuses(self.children)
 
-    def _abort(self, cause: BaseException) -> None:
+    def _bt_abort(self, cause: BaseException) -> None:
         for child in self.children:
-            self._drivers[child]._abort(cause)
-        super()._abort(cause)
+            self._bt_driver_of(child)._bt_abort(cause)
+        super()._bt_abort(cause)
 
-    def _share_state(self, state: TreeState) -> None:
-        super()._share_state(state)
+    def _bt_share_state(self, state: TreeState) -> None:
+        super()._bt_share_state(state)
         for child in self.children:
-            self._drivers[child]._share_state(state)
+            self._bt_driver_of(child)._bt_share_state(state)
 
 
-def _clear_statuses(node: Behaviour) -> None:
-    """Clears the last run's statuses below `node`, so that displays show only this run's."""
-    for child in node.children:
-        if child.children and child.status is not IDLE:
-            _clear_statuses(child)
-        child.status = IDLE
+def clear_statuses(nodes: Sequence[Behaviour]) -> None:
+    """Forgets an earlier run's results, so that displays show only this run's."""
+    for node in nodes:
+        if node.children and node.status is not IDLE:
+            clear_statuses(node.children)
+        node.status = IDLE
 
 
 class Control(Branch, composites.Composite):
@@ -115,7 +113,7 @@ class Control(Branch, composites.Composite):
 
     def remove_child(self, child: Behaviour) -> int:
         self.halt_child(child)
-        del self._drivers[child]
+        del self._bt_drivers[child]
         return super().remove_child(child)
 
 

@@ -43,11 +43,11 @@ class Adapter(Node):
             finally:
                 self.behaviour.status = IDLE
 
-    def _step(self) -> Status:
-        status = self.behaviour.status = super()._step()  # a precondition may have answered
+    def _bt_step(self) -> Status:
+        status = self.behaviour.status = super()._bt_step()  # a precondition may have answered
         return status
 
-    def _show(self, observer: Callable[[Behaviour], None]) -> None:
+    def _bt_show(self, observer: Callable[[Behaviour], None]) -> None:
         self.behaviour.status = self.status
         observer(self.behaviour)
 

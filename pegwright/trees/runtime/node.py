@@ -1,4 +1,7 @@
-"""The life of a node: it starts, is updated, and then finishes or is halted."""
+"""The life of a node: it starts, is updated, and then finishes or is halted.
+
+Users subclass these classes, so the internals start with `_bt_`: `_step` is theirs to use.
+"""
 
 import time
 from collections.abc import Callable, Iterator, Mapping
@@ -39,7 +42,6 @@ class Node(Behaviour):
     """What the node commands, such as "arm". Two nodes should not do so at once."""
     takes_time: ClassVar[bool] = False
     """Whether the node itself is expected to return RUNNING."""
-    _may_run: ClassVar[bool] = True
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
@@ -57,6 +59,9 @@ class Node(Behaviour):
         self.written_at: tuple[str, int, str] | None = None
         self.context: Any = None
         self.clock: Clock = time.monotonic
+        cls = type(self)
+        hooks = (cls.initialise, cls.terminate, cls._bt_begin, cls.resource)
+        self._bt_has_hooks = hooks != (Node.initialise, Node.terminate, Node._bt_begin, None)
         for attribute, value in ports.items():
             if attribute.removesuffix("_") not in self.declared_ports:
                 raise TypeError(f"{type(self).__name__} has no port '{attribute}'.")
@@ -85,7 +90,7 @@ class Node(Behaviour):
     def tick(self) -> Iterator[Behaviour]:
         """py_trees' way in, for a node under a hand-built parent."""
         if self.tree_state is _UNATTACHED:
-            self._share_state(TreeState())
+            self._bt_share_state(TreeState())
         visited: list[Behaviour] = []
         self.tick_as_root(visited.append)
         yield from visited
@@ -95,9 +100,9 @@ class Node(Behaviour):
         state = self.tree_state
         outer, state.observer = state.observer, observer
         try:
-            self._step()
+            self._bt_step()
         except BaseException as error:
-            self._abort(error)
+            self._bt_abort(error)
             raise
         finally:
             state.observer = outer
@@ -105,9 +110,9 @@ class Node(Behaviour):
     def stop(self, new_status: Status = IDLE) -> None:
         """Halts the node if it runs. Unlike py_trees, never terminates a run twice."""
         try:
-            self._halt(new_status)
+            self._bt_halt(new_status)
         except BaseException as error:
-            self._abort(error)
+            self._bt_abort(error)
             raise
         self.status = new_status
 
@@ -116,98 +121,88 @@ class Node(Behaviour):
         try:
             self.setup()
         except Exception as error:
-            raise self._blame(error) from error
+            raise self._bt_blame(error) from error
 
-    def _blame(self, error: Exception) -> NodeError:
+    def _bt_blame(self, error: Exception) -> NodeError:
         return blame(self.written_at or ("", 0, type(self).__name__), self.name, error)
 
-    def _step(self) -> Status:
+    def _bt_step(self) -> Status:
         """One tick. This is the hot path, so it makes no call that it can avoid."""
+        guards = self.tree_guards
         try:
-            status = (
-                self._run() if self.tree_guards is None else self._run_guarded(self.tree_guards)
-            )
+            status = None if guards is None else self._bt_apply_preconditions(guards)
+            if status is None:
+                try:
+                    if self._bt_has_hooks:
+                        self._bt_begin()
+                    status = self.update()
+                    if status is not SUCCESS and status is not FAILURE:
+                        self._bt_check_status(status)
+                except BaseException:
+                    self.status = RUNNING  # it has started, so it is owed a `terminate`
+                    raise
+                if self._bt_has_hooks and status is not RUNNING:
+                    self._bt_finish(status)
+            self.status = status
+            if guards is not None:
+                guards.after_tick(status)
         except NodeError:
             raise
         except Exception as error:
-            raise self._blame(error) from error
+            raise self._bt_blame(error) from error
         if self.tree_state.observer is not None:
-            self._show(self.tree_state.observer)
+            self._bt_show(self.tree_state.observer)
         return status
 
-    def _run(self) -> Status:
+    def _bt_apply_preconditions(self, guards: Guards) -> Status | None:
+        verdict = guards.verdict(self.status is RUNNING)
+        if verdict is not None:
+            self._bt_halt(IDLE)
+        return verdict
+
+    def _bt_begin(self) -> None:
         if self.resource is not None:
             self.tree_state.resource_users[self.resource] = self
         if self.status is not RUNNING:
-            if self.children:
-                self._before_run()
-            self.status = RUNNING  # from here on, the node is owed one call of `terminate`
             self.initialise()
-        status = self.update()
-        if status is not SUCCESS and status is not FAILURE:
-            if status is RUNNING and self._may_run:
-                return status
-            if status is not SKIPPED:
-                raise TypeError(self._explain_bad_status(status))
-        if self.children:
-            self._after_run()
+
+    def _bt_check_status(self, status: object) -> None:
+        if status is not RUNNING and status is not SKIPPED:
+            raise TypeError(f"update() returned {status!r}, which is not a Status.")
+
+    def _bt_finish(self, status: Status) -> None:
         try:
             self.terminate(status)
         finally:
             self.status = status
-        return status
 
-    def _run_guarded(self, guards: Guards) -> Status:
-        status = guards.verdict(self.status is RUNNING)
-        if status is None:
-            status = self._run()
-        else:
-            self._halt(IDLE)
-            self.status = status
-        guards.after_tick(status)
-        return status
-
-    def _halt(self, new_status: Status) -> None:
+    def _bt_halt(self, new_status: Status) -> None:
         if self.status is not RUNNING:
             return
         try:
-            try:
-                self.terminate(new_status)
-            finally:
-                self.status = new_status
+            self._bt_finish(new_status)
             if self.tree_guards is not None:
                 self.tree_guards.after_halt()
         except NodeError:
             raise
         except Exception as error:
-            raise self._blame(error) from error
+            raise self._bt_blame(error) from error
 
-    def _abort(self, cause: BaseException) -> None:
+    def _bt_abort(self, cause: BaseException) -> None:
         """Halts after `cause`, which a second exception must not hide."""
         try:
-            self._halt(IDLE)
+            self._bt_halt(IDLE)
         except NodeError as error:
             cause.add_note(f"While halting: {error}")
 
-    def _before_run(self) -> None:
-        """A branch's chance to prepare its children."""
-
-    def _after_run(self) -> None:
-        """A branch's chance to stop its children."""
-
-    def _show(self, observer: Callable[[Behaviour], None]) -> None:
+    def _bt_show(self, observer: Callable[[Behaviour], None]) -> None:
         observer(self)
 
-    def _share_state(self, state: TreeState) -> None:
+    def _bt_share_state(self, state: TreeState) -> None:
         """Joins a tree. A node that was loaded keeps its own blackboard, clock and context."""
         if self.tree_state is _UNATTACHED:
             self.tree_blackboard = Blackboard()
         self.tree_state = state
-
-    def _explain_bad_status(self, status: object) -> str:
-        if status is RUNNING:
-            return "a Condition cannot return RUNNING. Make it an Action."
-        return f"update() returned {status!r}. Return Status.SUCCESS, FAILURE or RUNNING."
 
 
 def blame(written_at: tuple[str, int, str], name: str, error: Exception) -> NodeError:
@@ -236,4 +231,7 @@ class Action(Node):
 class Condition(Node):
     """A leaf that answers at once: `update` returns SUCCESS or FAILURE."""
 
-    _may_run: ClassVar[bool] = False
+    def _bt_check_status(self, status: object) -> None:
+        if status is RUNNING:
+            raise TypeError("a Condition cannot return RUNNING. Make it an Action.")
+        super()._bt_check_status(status)
