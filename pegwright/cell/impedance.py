@@ -1,0 +1,224 @@
+"""The Cartesian impedance controller, from commands to joint torques, for a batch of arms.
+
+A reference pose follows the commands within the limits, and a spring and damper tie the tool to it:
+
+    τ = Jᵀ (clip(K e + D ė) + Λ a) + null-space posture + gravity and Coriolis torques
+"""
+
+import numpy as np
+
+from pegwright.cell import limits, panda
+from pegwright.cell.command import PERIOD, Command
+from pegwright.cell.dynamics import JOINTS, Model, compiled, evaluate, inner, panda_model
+from pegwright.cell.governor import allow, clipped, shrink
+from pegwright.cell.pose import Array, Ids, Pose
+
+_POSTURE_RATE = 4.0  # rad/s, critically damped
+_SOFTEST = np.array([100.0, 2.0])
+_WEAKEST_FORCE = 1.0
+
+# Each joint is braked beyond this share of its top speed, and pushed back near its stops.
+_SPEED_SHARE = 0.75
+_BRAKE_RATE = 150.0  # 1/s
+_STOP_MARGIN = 0.1
+_STOP_STIFFNESS = 1000.0  # 1/s²
+
+# Columns of the settings and rows of the scratch space that the compiled code receives.
+_STIFFNESS, _DAMPING, _FORCE, _PAYLOAD, _RELAX = 0, 2, 3, 4, 5
+_CHANGE, _ERROR, _SLIP, _WRENCH, _ROOT, _POSTURE = range(6)
+
+_HOME, _LOWEST, _HIGHEST = panda.HOME, panda.LOWEST, panda.HIGHEST
+_MAX_JOINT_SPEED, _MAX_TORQUE = panda.MAX_JOINT_SPEED, panda.MAX_TORQUE
+
+
+class ImpedanceController:
+    """Below `contact_height` [m] the tool may meet something, and moves slowly."""
+
+    def __init__(self, cells: int, contact_height: float, time_step: float) -> None:
+        self.reference: Array = np.zeros((cells, 6))
+        self.reference_rates: Array = np.zeros((cells, 6))
+        self.gain_error: Array = np.ones((cells, 2))  # stiffness and damping, over those asked for
+        self._contact_height, self._time_step = contact_height, time_step
+        self._model = panda_model()
+        self._rates = np.zeros((cells, 6))
+        self._settings = np.zeros((cells, 6))
+        self._torques = np.zeros((cells, JOINTS))
+        self._scratch = np.zeros((4, JOINTS, JOINTS))
+
+    def reset(self, ids: Ids, tool: Pose) -> None:
+        self.reference[ids] = tool.vector
+        self.reference_rates[ids] = 0.0
+
+    def accept(self, command: Command, payload: Array) -> None:
+        """Takes the next period's command, and the mass [kg] believed to be in each hand."""
+        settings = self._settings
+        # fmax and fmin turn NaN into the gentle end of the range.
+        stiffness = np.fmin(np.fmax(command.stiffness, _SOFTEST), panda.MAX_STIFFNESS)
+        settings[:, _STIFFNESS:_DAMPING] = stiffness * self.gain_error[:, :1]
+        settings[:, _DAMPING] = self.gain_error[:, 1]
+        settings[:, _FORCE] = np.fmin(np.fmax(command.max_force, _WEAKEST_FORCE), limits.MAX_FORCE)
+        settings[:, _PAYLOAD] = payload * panda.GRAVITY
+        settings[:, _RELAX] = command.relax
+        self._rates[:] = np.where(np.isfinite(command.motion), command.motion, 0.0).clip(-1, 1)
+        self._rates /= PERIOD
+
+    def torques(self, joints: Array, speeds: Array) -> Array:
+        """Advances the reference by one physics step and returns torques of shape (cells, 7)."""
+        _control(
+            self._model,
+            joints,
+            speeds,
+            self._rates,
+            self._settings,
+            self.reference,
+            self.reference_rates,
+            self._contact_height,
+            self._time_step,
+            self._scratch,
+            self._torques,
+        )
+        return self._torques
+
+
+@inner
+def _invert(matrix: Array, size: int) -> None:
+    """Gauss–Jordan in place. A positive definite matrix needs no pivoting."""
+    for k in range(size):
+        pivot = 1.0 / matrix[k, k]
+        matrix[k, k] = 1.0
+        for j in range(size):
+            matrix[k, j] *= pivot
+        for i in range(size):
+            if i != k:
+                factor, matrix[i, k] = matrix[i, k], 0.0
+                for j in range(size):
+                    matrix[i, j] -= factor * matrix[k, j]
+
+
+@inner
+def _row_times(matrix: Array, row: int, vector: Array, size: int) -> float:
+    total = 0.0
+    for k in range(size):
+        total += matrix[row, k] * vector[k]
+    return total
+
+
+@inner
+def _tool_inertia(model: Model, inverse_mass: Array, mobility: Array, inertia: Array) -> None:
+    """Λ = (J M⁻¹ Jᵀ)⁻¹"""
+    jacobian, size = model.jacobian, len(inverse_mass)
+    for i in range(size):
+        for j in range(size):
+            inverse_mass[i, j] = model.mass_matrix[i, j]
+    _invert(inverse_mass, size)
+    for i in range(6):
+        for j in range(size):
+            mobility[i, j] = _row_times(inverse_mass, j, jacobian[i], size)
+        for j in range(i + 1):
+            inertia[i, j] = inertia[j, i] = _row_times(mobility, i, jacobian[j], size)
+        inertia[i, i] += 1e-4  # keeps Λ finite near a singularity
+    _invert(inertia, size - 1)
+
+
+@inner
+def _to_base_axes(vector: Array, pitch: float, yaw: float) -> None:
+    """Turns small changes of roll, pitch and yaw into a rotation about x, y and z."""
+    about_heading, across = np.cos(pitch) * vector[3], vector[4]
+    vector[5] -= np.sin(pitch) * vector[3]
+    vector[3] = np.cos(yaw) * about_heading - np.sin(yaw) * across
+    vector[4] = np.sin(yaw) * about_heading + np.cos(yaw) * across
+
+
+@inner
+def _follow(
+    model: Model,
+    wanted: Array,
+    settings: Array,
+    reference: Array,
+    rates: Array,
+    contact_height: float,
+    time_step: float,
+    work: Array,
+) -> None:
+    """Moves the reference, and leaves its acceleration, error and velocity in `work`."""
+    change, error, velocity = work[_CHANGE], work[_ERROR], work[_SLIP]
+    position, frame = model.origins[JOINTS + 1], model.frames[JOINTS + 1]
+    roll, pitch = np.arctan2(frame[2, 1], frame[2, 2]), -np.arcsin(frame[2, 0])
+    yaw = np.arctan2(frame[1, 0], frame[0, 0])
+    tool = (position[0], position[1], position[2], roll, pitch, yaw)
+    for k in range(6):
+        change[k] = wanted[k]
+    allow(change, reference, contact_height)
+    for k in range(6):
+        change[k] = (change[k] - rates[k]) / time_step
+        error[k] = 0.0 if settings[_RELAX] else reference[k] - tool[k]
+    settings[_RELAX] = 0.0
+    for first in range(0, 6, 3):
+        shrink(change, first, limits.TURN_ACCELERATION if first else limits.ACCELERATION)
+        # A blocked tool drags the reference with it, so that no push builds up unseen.
+        strongest = limits.MAX_MOMENT if first else settings[_FORCE]
+        shrink(error, first, strongest / settings[_STIFFNESS + first // 3])
+    for k in range(6):
+        rates[k] += change[k] * time_step
+        reference[k] = tool[k] + error[k] + rates[k] * time_step
+        velocity[k] = rates[k]
+    for row in range(_CHANGE, _SLIP + 1):
+        _to_base_axes(work[row], pitch, yaw)
+
+
+@compiled
+def _control(
+    model: Model,
+    joints: Array,
+    speeds: Array,
+    wanted: Array,
+    all_settings: Array,
+    reference: Array,
+    rates: Array,
+    contact_height: float,
+    time_step: float,
+    scratch: Array,
+    torques: Array,
+) -> None:
+    inertia, work = scratch[2], scratch[3]
+    change, error, slip, wrench = work[_CHANGE], work[_ERROR], work[_SLIP], work[_WRENCH]
+    root, posture = work[_ROOT], work[_POSTURE]
+    jacobian, mass_matrix, size = model.jacobian, model.mass_matrix, joints.shape[1]
+    for cell in range(len(joints)):
+        q, speed, settings = joints[cell], speeds[cell], all_settings[cell]
+        evaluate(model, q, speed)
+        _tool_inertia(model, scratch[0], scratch[1], inertia)
+        pose = reference[cell]
+        _follow(model, wanted[cell], settings, pose, rates[cell], contact_height, time_step, work)
+
+        # D = √ω Λ √ω + K / ω, with each axis's own ω = √(K / Λ), is critical damping.
+        for k in range(6):
+            root[k] = np.sqrt(np.sqrt(settings[_STIFFNESS + k // 3] / inertia[k, k]))
+            slip[k] = root[k] * (slip[k] - _row_times(jacobian, k, speed, size))
+        for k in range(6):
+            damping = _row_times(inertia, k, slip, size - 1) + inertia[k, k] * slip[k]
+            spring = settings[_STIFFNESS + k // 3] * error[k]
+            wrench[k] = spring + settings[_DAMPING] * root[k] * damping
+        for first in range(0, 6, 3):
+            shrink(wrench, first, limits.MAX_MOMENT if first else settings[_FORCE])
+        wrench[2] += settings[_PAYLOAD]
+
+        # The force that accelerates the arm is exempt from the limit only where nothing can be met.
+        free = 1.0 if pose[2] > contact_height else 0.0
+        for j in range(size):
+            posture[j] = _POSTURE_RATE * (_POSTURE_RATE * (_HOME[j] - q[j]) - 2 * speed[j])
+        for k in range(6):
+            change[k] = free * (change[k] - model.drift[k]) - _row_times(jacobian, k, posture, size)
+        for k in range(6):
+            wrench[k] += _row_times(inertia, k, change, size - 1)
+
+        for j in range(size):
+            fastest = _SPEED_SHARE * _MAX_JOINT_SPEED[j]
+            posture[j] += _BRAKE_RATE * (clipped(speed[j], -fastest, fastest) - speed[j])
+            safe = clipped(q[j], _LOWEST[j] + _STOP_MARGIN, _HIGHEST[j] - _STOP_MARGIN)
+            posture[j] += _STOP_STIFFNESS * (safe - q[j])
+        for j in range(size):
+            torque = model.bias[j] + _row_times(mass_matrix, j, posture, size)
+            for k in range(6):
+                torque += jacobian[k, j] * wrench[k]
+            torques[cell, j] = clipped(torque, -_MAX_TORQUE[j], _MAX_TORQUE[j])

@@ -1,0 +1,59 @@
+"""The peg's state as the sensors tell it, for a batch of cells.
+
+A state counts once it has been steady for three readings. An unknown pose is NaN, and so in none.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pegwright.cell.batch import CellBatch, Reading
+from pegwright.cell.pose import Mask, Pose
+
+# The referee allows 1 mm. The rest is for the error of the peg's believed place in the hand.
+_DEPTH_TOLERANCE = 0.0007
+# A hole's estimate may be this far off and the peg still find the bores by touch.
+_SEARCH_RADIUS = 0.012
+
+
+def _steady(cells: CellBatch, test: Callable[[Reading], Mask]) -> Mask:
+    state = test(cells.now)
+    for reading in list(cells.recent)[1:]:
+        if state.any():
+            state = state & test(reading)
+    return state
+
+
+def held(cells: CellBatch) -> Mask:
+    return _steady(cells, lambda reading: reading.holding)
+
+
+def lifted(cells: CellBatch, height: float) -> Mask:
+    """Held, with the pin tips at least this high above the table."""
+    return _steady(cells, lambda reading: reading.holding & (reading.peg[:, 2] >= height))
+
+
+def reached(cells: CellBatch, goal: Pose, sideways: float, upwards: float, angle: float) -> Mask:
+    """Held, and within these distances and this angle of the goal."""
+
+    def test(reading: Reading) -> Mask:
+        error = np.abs(goal - Pose(reading.peg))
+        near = (np.hypot(error[:, 0], error[:, 1]) <= sideways) & (error[:, 2] <= upwards)
+        return reading.holding & near & (error[:, 3:].max(1) <= angle)
+
+    return _steady(cells, test)
+
+
+def inserted(cells: CellBatch, hole: Pose) -> Mask:
+    """Level at the full depth of the hole, and stopped there by it."""
+    seat = hole.raised(-cells.part.pin_length)
+
+    def test(reading: Reading) -> Mask:
+        if not reading.supported.any():
+            return reading.supported
+        error = np.abs(seat - Pose(reading.peg))
+        near = np.hypot(error[:, 0], error[:, 1]) <= _SEARCH_RADIUS
+        level = error[:, 3:5].max(1) <= 0.05
+        return reading.supported & near & level & (error[:, 2] <= _DEPTH_TOLERANCE)
+
+    return _steady(cells, test)

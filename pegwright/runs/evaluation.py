@@ -1,0 +1,91 @@
+"""Many episodes on all cores, and their figures."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from statistics import median
+
+import numpy as np
+
+from pegwright.runs.episode import Episode, Experiment, Runner
+from pegwright.runs.workers import available_cores, map_in_order
+
+PUBLISHED_SEED = 1_000_000  # training draws its seeds below this
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Times are medians over the successes. A figure with nothing to go on is None."""
+
+    episodes: int
+    success_rate: float
+    ci95: tuple[float, float]
+    first_try_rate: float  # successes in which no skill failed
+    false_successes: int
+    cycle_time_s: float | None
+    insert_time_s: float | None
+    peak_force_n: float
+    penetration_mm: float
+    failures: dict[str, list[int]]
+    models: dict[str, dict[str, str]]
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """The 95% interval of a rate."""
+    z = 1.959964
+    middle = (successes + z**2 / 2) / (trials + z**2)
+    half = z / (trials + z**2) * math.sqrt(successes * (trials - successes) / trials + z**2 / 4)
+    return max(0.0, middle - half), min(1.0, middle + half)
+
+
+class _Work:
+    """Crosses to a worker as the experiment alone, and makes its runner there once."""
+
+    def __init__(self, experiment: Experiment) -> None:
+        self._runner = Runner(experiment)
+
+    def __reduce__(self) -> tuple[type, tuple[Experiment]]:
+        return _Work, (self._runner.experiment,)
+
+    def __call__(self, seed: int) -> Episode:
+        return self._runner.run(seed)
+
+
+def run_episodes(
+    experiment: Experiment, episodes: int, seed: int = PUBLISHED_SEED, workers: int | None = None
+) -> Iterator[Episode]:
+    """In order. Episode i has the seed `seed + i`, and is the same with any number of workers."""
+    workers = min(workers or available_cores(), episodes)
+    return map_in_order(_Work(experiment), range(seed, seed + episodes), workers)
+
+
+def summarise(episodes: Iterable[Episode]) -> Evaluation:
+    failures: dict[str, list[int]] = {}
+    models: dict[str, dict[str, str]] = {}
+    cycles, insertions, forces, overlaps = [], [], [], []
+    first_tries = false_successes = 0
+    for episode in episodes:
+        models |= episode.models
+        forces.append(episode.peak_force_n)
+        overlaps.append(episode.penetration_mm)
+        false_successes += episode.false_success
+        if episode.cause is not None:
+            failures.setdefault(episode.cause, []).append(episode.seed)
+            continue
+        first_tries += not episode.setbacks
+        cycles.append(episode.cycle_time_s)
+        if episode.insert_time_s is not None:
+            insertions.append(episode.insert_time_s)
+    return Evaluation(
+        episodes=len(forces),
+        success_rate=len(cycles) / len(forces),
+        ci95=wilson_interval(len(cycles), len(forces)),
+        first_try_rate=first_tries / len(forces),
+        false_successes=false_successes,
+        cycle_time_s=median(cycles) if cycles else None,
+        insert_time_s=median(insertions) if insertions else None,
+        peak_force_n=float(np.mean(forces)),
+        penetration_mm=float(np.percentile(overlaps, 95)),
+        failures=failures,
+        models=models,
+    )

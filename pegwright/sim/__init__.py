@@ -1,0 +1,1 @@
+"""Simulated cells: scenes, collision shapes, the engines, sensor noise and the referee."""

@@ -1,0 +1,61 @@
+"""Things that go wrong on purpose, in a simulation of one cell."""
+
+import numpy as np
+
+from pegwright.cell import panda
+from pegwright.cell.parts import MM
+from pegwright.cell.pose import Array, Pose
+from pegwright.sim.shapes import TABLE_FRICTION
+from pegwright.sim.simulation import Simulation
+
+BLACKOUT_SECONDS = 1.0
+_SLIDE_SPEED = 0.1
+
+
+def _draw_slide(rng: np.random.Generator, shortest: float, longest: float) -> tuple[Array, float]:
+    bearing = rng.uniform(0, 2 * np.pi)
+    return np.array([np.cos(bearing), np.sin(bearing), 0.0]), rng.uniform(shortest, longest)
+
+
+class HoleSlides:
+    """The block slides 10–30 mm, from the moment that the peg is 30 mm off the table."""
+
+    def __init__(self, sim: Simulation, rng: np.random.Generator) -> None:
+        self._sim, self._started = sim, False
+        self._direction, self._left = _draw_slide(rng, 10 * MM, 30 * MM)
+
+    def __call__(self, time_step: float) -> None:
+        sim = self._sim
+        self._started = self._started or sim.peg.vector[0, 2] > 30 * MM
+        if self._started and self._left > 0:
+            step = min(self._left, _SLIDE_SPEED * time_step)
+            self._left -= step
+            sim.hole = Pose(sim.hole.vector + np.append(step * self._direction, (0, 0, 0)))
+            sim.engine.place_hole(sim.hole)
+
+
+class PegSlides:
+    """The peg is pushed 20–30 mm over the table, from the moment that the hand is 0.25 m above it."""
+
+    def __init__(self, sim: Simulation, rng: np.random.Generator) -> None:
+        self._sim, self._seconds = sim, 0.0
+        self._direction, self._length = _draw_slide(rng, 20 * MM, 30 * MM)
+        self._start = sim.peg.position[0].copy()
+        self._last = self._start
+
+    def __call__(self, time_step: float) -> None:
+        sim, duration = self._sim, self._length / _SLIDE_SPEED
+        if self._seconds > duration + 0.15:
+            return
+        if self._seconds == 0 and sim.cells.now.tool[0, 2] > 0.25:
+            return
+        self._seconds += time_step
+        position = sim.engine.peg.position[0]
+        velocity, self._last = (position - self._last) / time_step, position
+        # A finger that leads the peg along the line, and overcomes the table's friction.
+        mass, sliding = sim.scene.part.mass_kg, self._seconds < duration
+        lead = self._start + self._direction * min(self._seconds * _SLIDE_SPEED, self._length)
+        lag = self._direction * _SLIDE_SPEED * sliding - velocity
+        push = mass * (3600 * (lead - position) + 20 * lag)
+        push += self._direction * sliding * TABLE_FRICTION * mass * panda.GRAVITY
+        sim.engine.push_peg(push[None] * (1, 1, 0) * (self._seconds <= duration + 0.15))

@@ -1,0 +1,53 @@
+"""What a physics engine provides, for a batch of cells."""
+
+from typing import Literal, Protocol
+
+from pegwright.cell.parts import Part
+from pegwright.cell.pose import Array, Ids, Pose
+from pegwright.errors import missing_extra
+from pegwright.sim.setup import Setup
+
+EngineName = Literal["bullet", "mujoco"]
+
+# Columns of `Engine.contacts`: net forces [N], then the deepest peg–hole overlap [m].
+PEG_ON_HOLE, PEG_ON_TABLE, HAND_ON_HOLE, HAND_ON_TABLE, OVERLAP = range(5)
+
+
+class Engine(Protocol):
+    """The arrays hold the true state after the last step, with a row for each cell."""
+
+    rate: int  # steps a second
+    joints: Array
+    joint_speeds: Array
+    flange_wrench: Array  # of the hand on the flange, in the hand's frame
+    contacts: Array
+
+    @property
+    def hand_width(self) -> Array: ...
+
+    @property
+    def peg(self) -> Pose: ...
+
+    def reset(self, ids: Ids, setup: Setup) -> None: ...
+
+    def drive_fingers(self, speeds: Array) -> None:
+        """Opens each finger at this speed [m/s], with no more than the grip force."""
+
+    def step(self, torques: Array) -> None: ...
+
+    def place_hole(self, hole: Pose) -> None: ...
+
+    def push_peg(self, force: Array) -> None:
+        """Until changed, an outside force [N] acts on the peg, level with its pin tips."""
+
+    def close(self) -> None: ...
+
+
+def open_engine(name: EngineName, part: Part, cells: int, threads: int) -> Engine:
+    if name == "bullet":
+        from pegwright.sim.bullet import BulletEngine
+
+        return BulletEngine(part, cells)
+    with missing_extra("mujoco"):
+        from pegwright.sim.mujoco import MujocoEngine
+    return MujocoEngine(part, cells, threads)

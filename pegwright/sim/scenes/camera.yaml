@@ -1,0 +1,3 @@
+# Poses come from the side camera alone.
+extends: paper
+sensor: camera

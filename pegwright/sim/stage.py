@@ -1,0 +1,154 @@
+"""Draws a cell, whichever engine moves it, with PyBullet's renderer."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pybullet_data
+
+from pegwright.cell import panda
+from pegwright.cell.camera import Camera, Picture, Window
+from pegwright.cell.parts import Part
+from pegwright.cell.pose import Array, Pose, rotation_from_rpy
+from pegwright.sim import meshes, shapes
+from pegwright.sim.bullet_client import Client, pybullet
+
+_MESHES = Path(pybullet_data.getDataPath()) / "franka_panda" / "meshes"
+_ARM_FILES = (
+    "collision/link0",
+    *(f"visual/link{i}" for i in range(1, 7)),
+    "collision/link7",
+    "visual/hand",
+    "visual/finger",
+    "visual/finger",
+)
+_TABLE, _PEG, _BLOCK = (0.9, 0.9, 0.88), (0.9, 0.52, 0.12), (0.3, 0.45, 0.66)
+# The renderer casts no shadows, so the shade inside the bores is part of their colour.
+_BORES = (0.12, 0.18, 0.26)
+_NEAR, _FAR = 0.05, 10.0
+_OPENGL_FROM_CAMERA = np.diag([1.0, -1.0, -1.0, 1.0])
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Where everything in one cell really is."""
+
+    joints: Array
+    hand_width: float
+    peg: Pose
+    hole: Pose
+
+    def towards(self, later: "Snapshot", share: float) -> "Snapshot":
+        """The state this share of the way to a later one."""
+        return Snapshot(
+            self.joints + share * (later.joints - self.joints),
+            self.hand_width + share * (later.hand_width - self.hand_width),
+            Pose(self.peg.vector + share * (later.peg - self.peg)),
+            Pose(self.hole.vector + share * (later.hole - self.hole)),
+        )
+
+
+@dataclass(frozen=True)
+class Light:
+    direction: tuple[float, float, float] = (0.6, -0.35, 0.75)  # towards the lamp
+    strength: float = 1.0
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator) -> "Light":
+        bearing, elevation = rng.uniform(0, 2 * np.pi), np.radians(rng.uniform(30, 90))
+        level = np.cos(elevation)
+        direction = level * np.cos(bearing), level * np.sin(bearing), np.sin(elevation)
+        return cls(direction, rng.uniform(0.6, 1.1))
+
+
+class Stage:
+    """With `window` it appears on the screen. With `hand_only` a picture takes 18 ms less."""
+
+    def __init__(self, part: Part, window: bool = False, hand_only: bool = False) -> None:
+        self.client = client = Client(window)
+        block, bores = meshes.hole_meshes(part)
+        self._add_mesh(meshes.box_mesh(shapes.TABLE), _TABLE)
+        self._peg = self._add_mesh(meshes.peg_mesh(part), _PEG)
+        self._hole = self._add_mesh(block, _BLOCK), self._add_mesh(bores, _BORES)
+        self._arm = []
+        for name in _ARM_FILES[-4:] if hand_only else _ARM_FILES:
+            shape = client.createVisualShape(pybullet.GEOM_MESH, fileName=f"{_MESHES / name}.obj")
+            self._arm.append(client.createMultiBody(baseVisualShapeIndex=shape))
+
+    def show(self, snapshot: Snapshot) -> None:
+        self._place(self._peg, snapshot.peg)
+        for body in self._hole:
+            self._place(body, snapshot.hole)
+        frames = _arm_frames(snapshot)[-len(self._arm) :]
+        for body, (position, rotation) in zip(self._arm, frames, strict=True):
+            self._place(body, Pose.from_matrix(position, rotation))
+
+    def picture(self, camera: Camera, window: Window, light: Light) -> Picture:
+        """RGB, of shape (rows, columns, 3)."""
+        view = _OPENGL_FROM_CAMERA @ np.vstack([camera.camera_from_base, (0, 0, 0, 1)])
+        _, _, rgba, _, _ = self.client.getCameraImage(
+            window.columns,
+            window.rows,
+            viewMatrix=view.T.ravel().tolist(),
+            projectionMatrix=_projection(camera, window).T.ravel().tolist(),
+            lightDirection=light.direction,
+            lightAmbientCoeff=0.5 * light.strength,
+            lightDiffuseCoeff=0.5 * light.strength,
+            lightSpecularCoeff=0.0,
+            shadow=0,
+            flags=pybullet.ER_NO_SEGMENTATION_MASK,
+            renderer=pybullet.ER_TINY_RENDERER,
+        )
+        pixels = np.asarray(rgba, dtype=np.uint8).reshape(window.rows, window.columns, 4)
+        return np.ascontiguousarray(pixels[..., :3])
+
+    def close(self) -> None:
+        self.client.close()
+
+    def _place(self, body: int, pose: Pose) -> None:
+        self.client.resetBasePositionAndOrientation(body, pose.position, pose.quat_xyzw)
+
+    def _add_mesh(self, triangles: Array, colour: tuple[float, float, float]) -> int:
+        normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
+        areas = np.linalg.norm(normals, axis=1)
+        real = areas > 1e-14
+        corners = triangles[real].reshape(-1, 3)
+        shape = self.client.createVisualShape(
+            pybullet.GEOM_MESH,
+            vertices=corners.tolist(),
+            indices=list(range(len(corners))),
+            normals=np.repeat(normals[real] / areas[real, None], 3, axis=0).tolist(),
+            rgbaColor=(*colour, 1),
+        )
+        body: int = self.client.createMultiBody(baseVisualShapeIndex=shape)
+        return body
+
+
+def _arm_frames(snapshot: Snapshot) -> list[tuple[Array, Array]]:
+    """Position and rotation of each of `_ARM_FILES`. Matrices, as a link may point anywhere."""
+    frames = [(np.zeros(3), np.eye(3))]
+    for link, angle in zip((*panda.LINKS, panda.HAND), (*snapshot.joints, 0.0), strict=True):
+        position, rotation = frames[-1]
+        turn = link.origin.rotation @ rotation_from_rpy((0, 0, angle))
+        frames.append((position + rotation @ link.origin.position, rotation @ turn))
+    position, rotation = frames[-1]
+    for side in (1, -1):
+        offset = panda.FINGER.origin.position + (0, side * snapshot.hand_width / 2, 0)
+        frames.append((position + rotation @ offset, rotation * (side, side, 1)))
+    return frames
+
+
+def _projection(camera: Camera, window: Window) -> Array:
+    """An off-centre lens that sees just the window. The renderer samples pixels' lower left corners."""
+    focal = camera.focal_length / window.step
+    centre_x = ((camera.width - 1) / 2 - window.left) / window.step
+    centre_y = window.rows - 1 - ((camera.height - 1) / 2 - window.top) / window.step
+    depth = _NEAR - _FAR
+    return np.array(
+        [
+            [2 * focal / window.columns, 0, 1 - 2 * centre_x / window.columns, 0],
+            [0, 2 * focal / window.rows, 1 - 2 * centre_y / window.rows, 0],
+            [0, 0, (_FAR + _NEAR) / depth, 2 * _FAR * _NEAR / depth],
+            [0, 0, -1, 0],
+        ]
+    )

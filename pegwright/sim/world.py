@@ -1,0 +1,65 @@
+"""One simulated cell for one episode. A seed gives the same world wherever it is made."""
+
+import numpy as np
+
+from pegwright.cell.cell import Cell
+from pegwright.cell.command import RATE
+from pegwright.sim.disturbances import BLACKOUT_SECONDS, HoleSlides, PegSlides
+from pegwright.sim.engine import EngineName
+from pegwright.sim.referee import Referee
+from pegwright.sim.scene import Scene
+from pegwright.sim.sensors import SimulatedFeed, SimulatedTracker
+from pegwright.sim.setup import Setup, draw_setup
+from pegwright.sim.simulation import Simulation
+from pegwright.sim.stage import Snapshot
+
+
+class World:
+    """`cell` is for skills. The rest is the truth, for the referee and for people watching."""
+
+    def __init__(
+        self, scene: Scene, seed: int, engine: EngineName = "bullet", setup: Setup | None = None
+    ) -> None:
+        # Apart, so that how often a tree looks does not change the other sensors' noise.
+        for_setup, for_noise, for_poses, for_mishap = np.random.default_rng(seed).spawn(4)
+        self.scene, self._periods = scene, 0
+        self.sim = Simulation(scene, for_noise, engine)
+        self.sim.reset(np.arange(1), setup or draw_setup(scene, 1, for_setup))
+        self.referee = Referee(self.sim)
+        self._feed = self._tracker = None
+        if scene.sensor == "camera":
+            self._feed = SimulatedFeed(scene, for_poses, self.snapshot)
+        else:
+            self._tracker = SimulatedTracker(scene, for_poses)
+        self.cell = Cell(self.sim.cells, self._feed, self._tracker)
+        self.disturbance = for_mishap.choice(scene.disturbances) if scene.disturbances else None
+        if self.disturbance == "hole_slides":
+            self.sim.before_step = HoleSlides(self.sim, for_mishap)
+        elif self.disturbance == "peg_slides":
+            self.sim.before_step = PegSlides(self.sim, for_mishap)
+        self._refresh_sensors()
+
+    @property
+    def time(self) -> float:
+        return self._periods / RATE
+
+    def advance(self) -> None:
+        """Lets one control period pass."""
+        self.sim.advance()
+        self._periods += 1
+        self.referee.watch(self.time)
+        self._refresh_sensors()
+
+    def snapshot(self) -> Snapshot:
+        sim = self.sim
+        joints, width = sim.engine.joints[0].copy(), float(sim.engine.hand_width[0])
+        return Snapshot(joints, width, sim.peg[0], sim.hole[0])
+
+    def close(self) -> None:
+        self.sim.engine.close()
+
+    def _refresh_sensors(self) -> None:
+        if self._tracker:
+            self._tracker.refresh(self.snapshot())
+        if self._feed:
+            self._feed.black = self.disturbance == "blackout" and self.time < BLACKOUT_SECONDS

@@ -1,0 +1,58 @@
+"""What passes between a policy and the cell: its manifest, and the decoding of its actions."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import AfterValidator, Field
+
+from pegwright.cell import panda
+from pegwright.cell.batch import CellBatch
+from pegwright.cell.command import RATE, STIFFNESS
+from pegwright.cell.parts import Spec
+from pegwright.cell.pose import Array, turned
+from pegwright.models import Manifest, Tensor
+from pegwright.skills.observations import TERMS
+
+ACTIONS = 7  # change of x, y, z, roll, pitch and yaw, and the hand
+
+
+def _known_term(name: str) -> str:
+    if name not in TERMS:
+        raise ValueError(f"'{name}' cannot be observed. These can: {', '.join(TERMS)}")
+    return name
+
+
+def _cell_rate(rate: float) -> float:
+    if rate != RATE:
+        raise ValueError(f"the policy expects {rate:g} Hz, and the cell runs at {RATE} Hz")
+    return rate
+
+
+class Interface(Spec):
+    observes: Annotated[tuple[Annotated[str, AfterValidator(_known_term)], ...], Field(min_length=1)]
+    history: Annotated[int, Field(ge=1, le=100)] = 1
+    rate_hz: Annotated[float, AfterValidator(_cell_rate)] = RATE
+    largest_step: tuple[float, float, float, float, float, float]  # for an action of 1 [m, rad]
+    turns_about: Literal["tool", "peg"] = "tool"
+    stiffness: tuple[float, float] = STIFFNESS
+
+    def command(self, cells: CellBatch, actions: Tensor | Array) -> None:
+        """Actions (cells, 7) lie within ±1. A positive last one opens the hand."""
+        motion = actions[:, :6].astype(float)
+        # The cubic keeps fine steps within reach of a policy that also takes long ones.
+        motion *= (0.2 + 0.8 * motion * motion) * self.largest_step
+        if self.turns_about == "peg":
+            below = cells.tool_from_peg.vector[:, 2]
+            motion[:, 0] -= motion[:, 4] * below
+            motion[:, 1] += motion[:, 3] * below
+        cells.command.motion[:] = turned(motion, cells.now.tool[:, 5])
+        cells.command.stiffness[:] = self.stiffness
+        cells.command.hand_width[:] = np.where(actions[:, 6] > 0, panda.HAND_OPENING, 0.0)
+
+
+class PolicyManifest(Manifest):
+    interface: Interface
+
+    def shapes(self) -> tuple[list[int], list[int]]:
+        size = sum(TERMS[name].size for name in self.interface.observes)
+        return [self.interface.history, size], [ACTIONS]

@@ -1,0 +1,79 @@
+"""Leaves that find a part, with the scene's camera or its tracker."""
+
+from collections.abc import Generator
+from typing import Annotated, ClassVar
+
+import numpy as np
+from annotated_types import Ge, Le
+
+from pegwright.cell.cell import Tracker
+from pegwright.cell.parts import PartName
+from pegwright.cell.pose import Array, Pose, wrap
+from pegwright.skills.quantities import Metres, Radians
+from pegwright.skills.skill import Skill, Steps, Timeout
+from pegwright.trees import Out
+
+# The half-width of a 95% interval, in standard deviations: of a circle, and on a line.
+_CIRCLE_95, _LINE_95 = 2.448, 1.96
+
+
+class _Locate(Skill):
+    resource: ClassVar[str | None] = None
+    _which: ClassVar[PartName]
+
+    pose: Out[Pose]
+    """In the robot's base frame. The part is taken to stand upright on the table."""
+    uncertainty: Out[Metres]
+    """The radius about the position that holds the truth 95% of the time."""
+    yaw_uncertainty: Out[Radians]
+    """The same for the yaw."""
+    readings: Annotated[int, Ge(2), Le(1000)] = 4
+    """How many of a tracker's readings to average, one a period. A camera needs one frame."""
+    timeout: Timeout = 2.0
+    """How long to keep looking."""
+
+    def setup(self, **_: object) -> None:
+        if self.cell.feed:
+            from pegwright.perception.estimator import Estimator
+
+            self._estimator = Estimator(self.workplace.models, self.cell.feed.camera, self.cell.part)
+
+    def cause_of_timeout(self) -> str:
+        return "not seen"
+
+    def run(self) -> Steps:
+        if self.cell.tracker:
+            pose, deviation = yield from self._average(self.cell.tracker)
+        else:
+            assert self.cell.feed
+            while (estimate := self._estimator.locate(self.cell.feed, self._which)) is None:
+                yield
+            pose, deviation = estimate.pose, estimate.deviation
+        self.pose = pose
+        self.uncertainty = float(_CIRCLE_95 * np.sqrt(np.mean(deviation[:2] ** 2)))
+        self.yaw_uncertainty = float(_LINE_95 * deviation[2])
+        if self._which == "peg":
+            self.cell.believe_peg_at(pose)
+
+    def _average(self, tracker: Tracker) -> Generator[None, None, tuple[Pose, Array]]:
+        readings = [tracker.read(self._which).vector]
+        while len(readings) < self.readings:
+            yield
+            readings.append(tracker.read(self._which).vector)
+        offsets = np.array(readings) - readings[0]
+        offsets[:, 5] = wrap(offsets[:, 5])
+        x, y, _, _, _, yaw = readings[0] + offsets.mean(0)
+        pose = self.cell.part.standing(self._which, x, y, yaw)
+        return pose, tracker.deviation / np.sqrt(len(readings))
+
+
+class LocateHole(_Locate):
+    """Finds the middle of the block's top face. Fails with "not seen"."""
+
+    _which: ClassVar[PartName] = "hole"
+
+
+class LocatePeg(_Locate):
+    """Finds the peg as it stands on the table. Fails with "not seen"."""
+
+    _which: ClassVar[PartName] = "peg"

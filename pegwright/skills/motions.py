@@ -1,0 +1,124 @@
+"""Plain motions of the arm and the hand."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from annotated_types import Ge, Le
+
+from pegwright.cell import limits, panda
+from pegwright.cell.cell import Cell
+from pegwright.cell.parts import MM
+from pegwright.cell.pose import Pose
+from pegwright.skills.quantities import Metres, Radians, Speed
+from pegwright.skills.skill import Failed, Skill, Steps
+
+_ARRIVED = np.array([1 * MM] * 3 + [0.01] * 3)
+_AT_REST = 0.02  # m/s
+_BLOCKED_PERIODS = 10
+_STALLED = 0.2 * MM  # in one period
+
+
+def move_to(cell: Cell, goal: Pose, speed: float = limits.MAX_SPEED) -> Steps:
+    """Takes the tool to a pose in a straight line. For use in a skill, with `yield from`."""
+    if not limits.in_workspace(goal.vector):
+        raise Failed("out of reach")
+    blocked = 0
+    while (np.abs(goal - cell.tool) > _ARRIVED).any() or cell.tool_speed > _AT_REST:
+        cell.move_towards(goal, speed)
+        yield
+        pushing = np.linalg.norm(cell.wrench.force) > cell.batch.command.max_force[0] / 2 + 4
+        blocked = blocked + 1 if pushing and cell.tool_speed < speed / 4 else 0
+        if blocked >= _BLOCKED_PERIODS:
+            raise Failed("too much force")
+
+
+def _move_hand(cell: Cell, width: float) -> Steps:
+    """Until the fingers are there, or something stops them."""
+    cell.set_hand(width)
+    before = np.inf
+    while abs(cell.hand_width - before) > _STALLED:
+        before = cell.hand_width
+        yield
+
+
+class _Move(Skill):
+    speed: Speed = 0.5
+    """The most; near the table the controller allows less."""
+
+
+class MoveTo(_Move):
+    """Moves in a straight line to a pose. Fails with "out of reach" or "too much force"."""
+
+    pose: Pose
+    """In the base frame: `x; y; z`, `x; y; z; yaw` or `x; y; z; roll; pitch; yaw`."""
+    above: Metres = 0.0
+    """Stop this far above the pose."""
+    move: Literal["tool", "peg"] = "tool"
+    """What goes there. Moving the peg fails with "dropped" unless it is held."""
+
+    def run(self) -> Steps:
+        goal = self.pose.raised(self.above)
+        if self.move == "peg":
+            if not self.cell.holding:
+                raise Failed("dropped")
+            goal = goal @ self.cell.batch.tool_from_peg[0].inverse()
+        yield from move_to(self.cell, goal, self.speed)
+
+
+class MoveBy(_Move):
+    """Moves the tool along the base frame's axes. Fails with "out of reach" or "too much force"."""
+
+    x: Metres = 0.0
+    y: Metres = 0.0
+    z: Metres = 0.0
+    roll: Radians = 0.0
+    pitch: Radians = 0.0
+    yaw: Radians = 0.0
+
+    def run(self) -> Steps:
+        change = np.array([self.x, self.y, self.z, self.roll, self.pitch, self.yaw])
+        yield from move_to(self.cell, Pose(self.cell.tool.vector + change), self.speed)
+
+
+class Home(_Move):
+    """Takes the tool up clear of the parts, then to where it starts. The hand stays as it is."""
+
+    def run(self) -> Steps:
+        tool = self.cell.tool
+        if tool.position[2] < self.cell.part.contact_height:
+            clear = self.cell.part.contact_height + 20 * MM - tool.position[2]
+            yield from move_to(self.cell, tool.raised(clear), self.speed)
+        yield from move_to(self.cell, panda.HOME_TOOL, self.speed)
+
+
+class OpenHand(Skill):
+    """Opens the hand. Fails with "jammed" if something stops the fingers."""
+
+    width: Annotated[Metres, Ge(0), Le(panda.HAND_OPENING)] = panda.HAND_OPENING
+
+    def run(self) -> Steps:
+        yield from _move_hand(self.cell, self.width)
+        if abs(self.cell.hand_width - self.width) > 1 * MM:
+            raise Failed("jammed")
+
+
+class CloseHand(Skill):
+    """Closes the hand until the fingers stop, and keeps squeezing. `PegHeld` tells on what."""
+
+    def run(self) -> Steps:
+        yield from _move_hand(self.cell, 0.0)
+        yield  # a third steady reading, for a condition that follows
+
+
+class Release(Skill):
+    """Lets go of the peg and draws the hand up."""
+
+    retreat: Annotated[Metres, Ge(0)] = 0.03
+    """How far up."""
+
+    def run(self) -> Steps:
+        cell = self.cell
+        cell.set_hand(panda.HAND_OPENING)
+        while cell.hand_width < cell.part.handle[1] + 8 * MM:
+            yield
+        yield from move_to(cell, cell.tool.raised(self.retreat))

@@ -1,0 +1,1 @@
+"""Trains policies and estimators. The only package that imports torch."""

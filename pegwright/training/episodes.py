@@ -1,0 +1,61 @@
+"""Runs a task's episodes side by side, starting each cell again as it ends."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pegwright.cell.pose import Array, Mask
+from pegwright.models import Tensor
+from pegwright.skills.observations import Observer
+from pegwright.training.task import Task
+
+_SUCCESS_BONUS = 3.0
+_FAILURE_PENALTY = 4.0
+_OVERREACH_COST = 0.02  # keeps outputs from drifting past the clip, where they would get no gradient
+
+
+@dataclass
+class Outcome:
+    reward: Array
+    succeeded: Mask
+    ended: Mask
+    timed_out: Mask
+    periods: Array
+
+
+class Episodes:
+    """`observation` is what the policy sees now, and `truth` what the critic sees besides."""
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        cells, interface = len(task.aim.periods), task.interface
+        self._observer = Observer(interface.observes, interface.history, cells)
+        self._reach = np.append(np.full(6, 1.2), 0.7 + abs(task.first_hand_action))
+        self._begin(np.ones(cells, dtype=bool))
+
+    def step(self, actions: Tensor) -> Outcome:
+        task = self.task
+        task.interface.command(task.sim.cells, actions.clip(-1, 1))
+        task.sim.advance()
+        task.aim.periods += 1
+        verdict = task.judge()
+        succeeded = verdict.succeeded & ~verdict.failed
+        # A failure earns no progress: a flung peg may be anywhere.
+        reward = np.where(verdict.failed, -_FAILURE_PENALTY, verdict.progress - self._progress)
+        reward += _SUCCESS_BONUS * succeeded - verdict.cost
+        reward -= _OVERREACH_COST * (np.maximum(np.abs(actions) - self._reach, 0) ** 2).sum(1)
+        over = succeeded | verdict.failed
+        timed_out = ~over & (task.aim.periods >= task.periods)
+        outcome = Outcome(reward, succeeded, over | timed_out, timed_out, task.aim.periods.copy())
+        self._begin(outcome.ended)
+        return outcome
+
+    def _begin(self, ended: Mask) -> None:
+        task = self.task
+        if ended.any():
+            task.aim.periods[ended] = 0
+            task.start(np.flatnonzero(ended))
+        verdict = task.judge()
+        self._progress: Array = verdict.progress
+        self.truth = verdict.truth.astype(np.float32)
+        self.observation = self._observer.observe(task.sim.cells, task.aim)

@@ -1,0 +1,101 @@
+"""Renders the estimator's data set: for each layout, a wide window and a close one for each part."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pegwright.cell import limits, panda
+from pegwright.cell.camera import Picture, Window
+from pegwright.cell.dynamics import joints_for, panda_model
+from pegwright.cell.pose import Array, Pose
+from pegwright.perception import looks
+from pegwright.runs.workers import map_in_order
+from pegwright.sim.scene import Scene
+from pegwright.sim.sensors import shared_stage
+from pegwright.sim.setup import draw_offsets, draw_setup
+from pegwright.sim.stage import Light, Snapshot
+
+_AWAY = Pose.at(z=-1.0)  # under the table
+
+
+@dataclass
+class Layout:
+    """Rows of `places` and `present` are the hole's and the peg's. Pictures are grey and noiseless."""
+
+    places: Array  # x, y, yaw
+    present: Array  # whether the part stands on the table
+    windows: list[Window]  # the wide one, then each part's
+    pictures: list[Picture]
+
+
+def wide_look(scene: Scene) -> looks.Look:
+    return looks.wide_look(scene.part, scene.placement.centre, scene.placement.spread)
+
+
+def data_set(scene: Scene, folder: Path, count: int, seed: int, workers: int) -> Iterator[Layout]:
+    """Renders into the folder the layouts that it does not hold yet, and yields them all."""
+    folder.mkdir(parents=True, exist_ok=True)
+    return map_in_order(partial(_stored, scene, folder, seed), range(count), workers)
+
+
+def _stored(scene: Scene, folder: Path, seed: int, index: int) -> Layout:
+    path = folder / f"{index:06}.npz"
+    if not path.exists():
+        layout = render_layout(scene, np.random.default_rng([seed, index]))
+        partial_path = path.with_suffix(".partial.npz")
+        packed = [cv2.imencode(".png", picture)[1] for picture in layout.pictures]
+        windows = np.array(layout.windows)
+        np.savez(partial_path, *packed, places=layout.places, present=layout.present, windows=windows)
+        partial_path.replace(path)
+        return layout
+    with np.load(path) as saved:
+        unpacked = [cv2.imdecode(saved[f"arr_{i}"], cv2.IMREAD_GRAYSCALE) for i in range(3)]
+        return Layout(
+            saved["places"],
+            saved["present"],
+            [Window(*row) for row in saved["windows"].tolist()],
+            [np.asarray(picture, dtype=np.uint8) for picture in unpacked],
+        )
+
+
+def render_layout(scene: Scene, rng: np.random.Generator) -> Layout:
+    snapshot, places, present = _draw_snapshot(scene, rng)
+    camera, stage, light = scene.camera, shared_stage(scene.part), Light.draw(rng)
+    stage.show(snapshot)
+    windows = [wide_look(scene).window(camera, looks.WIDE_STEP)]
+    for which, place in zip(looks.PARTS, places, strict=True):
+        look = looks.close_look(scene.part, which, place)
+        # Room for the look to be aimed badly.
+        windows.append(replace(look, span=look.span + 2 * looks.CAPTURE[0]).window(camera))
+    pictures = [looks.to_grey(stage.picture(camera, window, light)) for window in windows]
+    return Layout(places, present, windows, pictures)
+
+
+def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Array, Array]:
+    """Mostly the start of an episode, and otherwise the arm over the table, as on a second try."""
+    setup = draw_setup(scene, 1, rng)
+    # Parts get pushed, so they stand a little further out, and closer together, than at the start.
+    peg, hole = (
+        Pose(pose.vector + draw_offsets(np.array([0.022]), np.array([0.12]), rng))[0]
+        for pose in (setup.peg, setup.hole)
+    )
+    places = np.array([hole.vector[[0, 1, 5]], peg.vector[[0, 1, 5]]])
+    present = rng.random(2) > 0.04
+    joints, width = panda.HOME, panda.HAND_OPENING
+    if rng.random() < 0.5:
+        over = places[rng.integers(2)] + rng.normal(0, (0.03, 0.03, 0.1))
+        anywhere = rng.uniform((0.3, -0.25, -0.4), (0.68, 0.25, 0.4))
+        x, y, yaw = over if rng.random() < 0.6 else anywhere
+        tool = Pose.at(x, y, rng.uniform(0.15, 0.3), yaw=yaw)
+        if limits.in_workspace(tool.vector):
+            joints = joints_for(panda_model(), tool[None])[0]
+            if present[1] and rng.random() < 0.4:
+                peg, width = tool.raised(-scene.part.grasp_height), scene.part.handle[1]
+                present[1] = False
+    if width == panda.HAND_OPENING and not present[1]:
+        peg = _AWAY
+    return Snapshot(joints, width, peg, hole if present[0] else _AWAY), places, present

@@ -1,0 +1,103 @@
+"""What a learned skill is trained on: start states, observations, reward and success."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from pegwright.cell.dynamics import joints_for, panda_model
+from pegwright.cell.pose import Array, Ids, Mask, Pose
+from pegwright.sim.engine import OVERLAP
+from pegwright.sim.setup import Setup, draw_setup
+from pegwright.sim.simulation import Simulation
+from pegwright.skills.interface import Interface
+from pegwright.skills.observations import Aim
+
+# For each observed term, the sizes that matter: the network sees tanh(value / size) for each row.
+Scales = dict[str, list[list[float]]]
+
+
+def per_axis(length: float, angle: float) -> list[float]:
+    return [length] * 3 + [angle] * 3
+
+
+def closeness(distance: Array, coarse: float, fine: float) -> Array:
+    """0 at the goal and falling away from it, with a slope that rewards precision too."""
+    return -distance / coarse - 0.5 * np.log1p(distance / fine)
+
+
+@dataclass(frozen=True)
+class Budget:
+    samples: int
+    hidden: tuple[int, ...] = (128, 128)
+    discount: float = 0.95
+    entropy: float = 0.0
+
+
+@dataclass
+class Verdict:
+    """One period's result, with a row for each cell.
+
+    The reward is the rise in `progress`, less `cost`, with a bonus or a penalty at the end.
+    """
+
+    progress: Array
+    cost: Array
+    succeeded: Mask
+    failed: Mask
+    truth: Array  # (cells, k), each about ±1: what the critic may know and the policy may not
+
+
+class Task(ABC):
+    """Sees the simulator's truth, and steers what the policy learns from sensors alone."""
+
+    name: ClassVar[str]
+    interface: ClassVar[Interface]
+    scales: ClassVar[Scales]
+    budget: ClassVar[Budget]
+    periods: ClassVar[int]  # the longest episode
+    first_hand_action: ClassVar[float] = 0.0  # where the untrained network's hand output starts
+
+    def __init__(self, sim: Simulation, cells: int) -> None:
+        self.sim, self.rng, self.part = sim, sim.rng, sim.scene.part
+        self.aim = Aim(Pose(np.zeros((cells, 6))), np.zeros(cells))
+        self.done_share = 0.0  # of the training run, for curricula
+        self._arm = panda_model()
+
+    @abstractmethod
+    def start(self, ids: Ids) -> None:
+        """Resets these cells of the simulation and sets their `aim.goal`."""
+
+    @abstractmethod
+    def judge(self) -> Verdict: ...
+
+    def draw(self, ids: Ids) -> Setup:
+        return draw_setup(self.sim.scene, len(ids), self.rng)
+
+    def around(self, ids: Ids, *bounds: float) -> Array:
+        """A row for each cell, uniform within ± each bound."""
+        return self.rng.uniform(-1, 1, (len(ids), len(bounds))) * bounds
+
+    def sometimes(self, ids: Ids, share: float) -> Array:
+        """A column that is 1 for about this share of the cells and 0 for the rest."""
+        return (self.rng.random((len(ids), 1)) < share).astype(float)
+
+    def joints_at(self, tool: Pose) -> Array:
+        return joints_for(self._arm, tool)
+
+    def start_holding(self, ids: Ids, setup: Setup, peg: Pose) -> None:
+        """Begins with the peg in the hand, a little more askew than `Pick` ever leaves it."""
+        tool_from_peg = Pose(self.around(ids, 0.003, 0, 0.003, 0, 0.02, 0))
+        tool_from_peg = tool_from_peg.raised(-self.part.grasp_height)
+        setup.peg, setup.joints = peg, self.joints_at(peg @ tool_from_peg.inverse())
+        setup.hand_width[:] = self.part.handle[1] - 2e-5  # touching
+        self.sim.reset(ids, setup)
+        misjudged = self.around(ids, 0.0002, 0.0001, 0.0002, 0.003, 0.005, 0.002)
+        self.sim.cells.believe_peg_held(ids, Pose(tool_from_peg.vector + misjudged))
+
+    @property
+    def forces(self) -> Array:
+        """The last period's mean contact forces, in the columns of `Engine.contacts`."""
+        forces: Array = self.sim.contacts[:, :, :OVERLAP].mean(0)
+        return forces

@@ -1,0 +1,13 @@
+# The learned skills with no recovery: what they manage by themselves.
+trees:
+  Assemble:
+    Sequence:
+      - LocateHole: {pose: "{hole}"}
+      - LocatePeg: {pose: "{peg}"}
+      - RetryUntilSuccessful:
+          num_attempts: 3
+          children:
+            - Fallback: [PegLifted, Pick: {peg: "{peg}"}]
+      - Fallback: [PegAligned: {hole: "{hole}"}, Align: {hole: "{hole}"}]
+      - Fallback: [PegInserted: {hole: "{hole}"}, Insert: {hole: "{hole}"}]
+      - Release

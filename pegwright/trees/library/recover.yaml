@@ -1,0 +1,36 @@
+# Gets ready for another attempt. Reads the keys `cause`, `misses` and `peg`.
+main: Recover
+trees:
+  Recover:
+    Switch3:
+      variable: "{cause}"
+      case_1: jammed
+      case_2: not seen
+      case_3: missed
+      children:
+        - SubTree: {ID: BackOff}
+        - Home
+        # With the peg in hand, a first miss is put down to the hole and a second to the grasp.
+        - IfThenElse:
+            - Sequence: [PegHeld, Script: {code: "misses += 1"}, ScriptCondition: {code: "misses > 1"}]
+            - SubTree: {ID: Regrasp, peg: "{peg}"}
+            - SubTree: {ID: LookAgain}
+        - SubTree: {ID: LookAgain}
+
+  # Draws the pins out of the bores.
+  BackOff:
+    MoveBy: {z: 120 mm}
+
+  # Lets go unless the peg is held, and clears the camera's view.
+  LookAgain:
+    Sequence:
+      - Fallback: [PegHeld, Release: {retreat: 0}]
+      - MoveBy: {z: 120 mm}
+
+  # Stands the peg where it was found, so that the next attempt picks it afresh.
+  Regrasp:
+    Sequence:
+      - MoveBy: {z: 40 mm}
+      - MoveTo: {pose: "{peg}", move: peg, above: 50 mm}
+      - MoveTo: {pose: "{peg}", move: peg}
+      - Release: {retreat: 150 mm}
