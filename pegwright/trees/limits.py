@@ -11,3 +11,6 @@ MAX_DEPTH = 100
 
 MAX_SCRIPT_LENGTH = 10_000
 MAX_SCRIPT_DEPTH = 50
+
+TOO_DEEP = f"nodes nest deeper than {MAX_DEPTH} levels, which is the limit."
+TOO_MANY = f"the file has more than {MAX_NODES:,} nodes, which is the limit."

@@ -1,9 +1,11 @@
 """From a file to a tree: read, check, build."""
 
+import contextlib
 import copy
+import gc
 import time
 from collections import deque
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -22,6 +24,20 @@ from pegwright.trees.runtime.blackboard import Blackboard
 from pegwright.trees.runtime.node import Clock, Node
 from pegwright.trees.runtime.tree import Tree
 from pegwright.trees.script.values import number_or_text
+
+_TRUTHS = {"true": True, "false": False}
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """Loading makes many objects and no garbage. Searching for some doubles a large file's time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 @dataclass(frozen=True)
@@ -44,6 +60,7 @@ class Plan:
         """A new tree, which shares nothing with earlier ones. See `load` for the arguments."""
         initial = self.convert_values(values or {})
 
+        @collector_paused()
         def make_root(blackboard: Blackboard) -> Node:
             # Containers are copied because nodes change them: a loop uses up its deque.
             blackboard.update({key: _own_copy(value) for key, value in initial.items()})
@@ -62,7 +79,7 @@ class Plan:
             readings = [port.type.convert(value) for port in self.keys.readers_of(key)]
         except ValueError as error:
             raise InputError(f"The value given for the key '{key}' is wrong: {error}") from None
-        return readings[0] if readings else number_or_text(value)
+        return readings[0] if readings else _TRUTHS.get(value, number_or_text(value))
 
 
 def _own_copy(value: object) -> object:
@@ -85,6 +102,7 @@ def prepare(
     return make_plan(path_or_name, Catalogue.of(nodes), main, supplied, strict)
 
 
+@collector_paused()
 def make_plan(
     path_or_name: str | Path,
     catalogue: Catalogue,
@@ -111,6 +129,7 @@ def make_plan(
     return Plan(tree.name, tree.root, report.mistakes, catalogue, keys)
 
 
+@collector_paused()
 def load(
     path_or_name: str | Path,
     nodes: Iterable[type] = (),

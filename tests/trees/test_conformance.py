@@ -12,8 +12,11 @@ import py_trees
 import pytest
 
 from pegwright.trees import Action, Status, load
+from pegwright.trees.converting import convert
 
-CASES = [json.loads(line) for line in Path(__file__).with_name("cases.jsonl").open()]
+CASES = [
+    json.loads(line) for line in Path(__file__).with_name("cases.jsonl").read_text().splitlines()
+]
 RESULTS = {"R": Status.RUNNING, "S": Status.SUCCESS, "F": Status.FAILURE}
 
 
@@ -57,3 +60,6 @@ def test_a_tree_does_what_behaviortree_cpp_did(case, tmp_path):
     xml.write_text(case["xml"])
     assert replay(case, xml, py_trees.behaviour.Behaviour) == case["ticks"]
     assert replay(case, xml, Action) == case["ticks"]
+    yaml = tmp_path / "case.yaml"
+    yaml.write_text(convert(xml, "yaml"))
+    assert replay(case, yaml, Action) == case["ticks"]

@@ -48,10 +48,10 @@ class KeyFlow:
 
     def __init__(self, main: Definition, enums: Collection[str], supplied: Collection[str]) -> None:
         self._enums = enums
-        self._main = main
         self._blackboard = Blackboard()
         self._histories: defaultdict[Entry, _History] = defaultdict(_History)
         self._uses: dict[Definition, list[_Use]] = {}
+        self._blamed: set[_Use] = set()
         for key in supplied:
             self._histories[self._blackboard.entry(key)].is_written = True
         self._follow(main, self._blackboard)
@@ -127,6 +127,9 @@ class KeyFlow:
         if not history.needs or (replacer and history.ports):  # a port lets `=` create its key
             return
         use = replacer or history.needs[0]
+        if use in self._blamed:  # in another use of the same subtree
+            return
+        self._blamed.add(use)
         if replacer:
             advice = " '=' changes a key that exists; ':=' creates one."
         elif use.attribute == "output_key":
@@ -169,7 +172,9 @@ def _check_braces(node: Blueprint, written: set[str], report: Report) -> None:
     if node.type.is_built_in and node.type.tag != "SubTree":
         return
     for name, value in node.literals.items():
-        if isinstance(value, str) and value in written and name in node.element.attributes:
-            use = _Use(node, name, value, "reads", node.type.ports.get(name))
+        port = node.type.ports.get(name)
+        is_free_text = isinstance(value, str) and not (port and port.type.choices)
+        if is_free_text and value in written and name in node.element.attributes:
+            use = _Use(node, name, str(value), "reads", port)
             message = f"{use}: '{value}' is plain text here. To read the key, write {{{value}}}."
             use.error(report, message, is_warning=True)

@@ -5,7 +5,7 @@ import textwrap
 from xml.parsers import expat
 
 from pegwright.trees.files.model import Element
-from pegwright.trees.limits import MAX_DEPTH, MAX_NODES
+from pegwright.trees.limits import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY
 from pegwright.trees.mistakes import Report
 
 _SPANS = re.compile(
@@ -72,9 +72,9 @@ class _Reader:
         line = self._parser.CurrentLineNumber
         self._count += 1
         if self._count > MAX_NODES:
-            raise self._fatal(f"the file has more than {MAX_NODES:,} nodes, which is the limit.")
+            raise self._fatal(TOO_MANY)
         if len(self._open) > MAX_DEPTH + 2:  # <root> and <BehaviorTree> are not nodes
-            raise self._fatal(f"nodes nest deeper than {MAX_DEPTH} levels, which is the limit.")
+            raise self._fatal(TOO_DEEP)
         element = Element(tag=tag, file=self._file, line=line, attributes=attributes, children=[])
         if self._comments:
             element.comments, self._comments = tuple(self._comments), []

@@ -2,7 +2,7 @@
 
 from pegwright.trees.files.model import Element
 from pegwright.trees.files.yaml_values import Value, read_values
-from pegwright.trees.limits import MAX_DEPTH, MAX_NODES
+from pegwright.trees.limits import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY
 from pegwright.trees.mistakes import Report, quoted, suggest
 
 SECTIONS = ("main", "include", "trees", "models", "attributes")
@@ -73,7 +73,7 @@ class YamlReader:
 
     def _add_child(self, parent: Element, value: Value, depth: int) -> None:
         if depth > MAX_DEPTH or len(self.placed) > MAX_NODES:
-            message = f"past the limit of {MAX_NODES:,} nodes, {MAX_DEPTH} levels deep."
+            message = TOO_DEEP if depth > MAX_DEPTH else TOO_MANY
             raise self._report.fatal(self._file, value.line, message)
         content = value.content
         if isinstance(content, list) or not content:

@@ -1,16 +1,21 @@
 """Reads YAML as text, lists and mappings that know their lines. It builds no other objects."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import yaml
 
-from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES
+from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES, TOO_DEEP
 from pegwright.trees.mistakes import Report, quoted
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 _DEEPEST = 3 * MAX_DEPTH + 8  # a node takes up to three levels: its tag, its ports, its children
 _MOST_VALUES = 10 * MAX_NODES
+_TOO_LARGE = (
+    f"with its aliases expanded, the file is past the limit of {MAX_NODES:,} nodes "
+    f"or {MAX_BYTES // 10**6} MB."
+)
 _QUOTE_IT = "Put quotes round a script, a {@key}, or any value with : # , ! & * or @ in it."
 
 
@@ -38,6 +43,8 @@ def read_values(text: str, file: str, report: Report) -> Value | None:
         return _Composer(file, report).compose(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
+        if "nesting depth" in str(error.problem):  # libyaml's look-ahead got there first
+            raise report.fatal(file, line, TOO_DEEP) from None
         culprit = text.split("\n")[line - 1 : line]
         has_tab = any("\t" in source for source in culprit)
         advice = (
@@ -71,8 +78,8 @@ class _Composer:
                 continue
             if not isinstance(event, yaml.NodeEvent):
                 continue
-            mark = event.start_mark
-            value = Value("", mark.line + 1, mark.column)  # type: ignore[union-attr]
+            mark: Any = event.start_mark
+            value = Value("", mark.line + 1, mark.column)
             self._count += 1
             if isinstance(event, yaml.AliasEvent):
                 value = self._follow(event.anchor, value.line)
@@ -90,8 +97,10 @@ class _Composer:
                 unfinished.append(
                     _Unfinished(value, items, event.anchor, self._count, self._length)
                 )
-            if len(unfinished) > _DEEPEST or self._count > _MOST_VALUES:
-                raise self._too_large(value.line, is_deep=len(unfinished) > _DEEPEST)
+            if len(unfinished) > _DEEPEST:
+                raise self._report.fatal(self._file, value.line, TOO_DEEP)
+            if self._count > _MOST_VALUES or self._length > MAX_BYTES:
+                raise self._report.fatal(self._file, mark.line + 1, _TOO_LARGE)
         documents = [document for document in documents if document.content != ""]
         if len(documents) > 1:
             message = "a second YAML document starts here. Put all trees under one 'trees'."
@@ -105,8 +114,6 @@ class _Composer:
         value, count, length = self._anchors[anchor]
         self._count += count
         self._length += length
-        if self._count > _MOST_VALUES or self._length > MAX_BYTES:
-            raise self._too_large(line, is_deep=False)
         return value
 
     def _finish(self, done: _Unfinished, is_mapping: bool) -> None:
@@ -140,12 +147,3 @@ class _Composer:
                 else:
                     self._report.error(self._file, source.line, "'<<' needs a mapping to merge.")
         return pairs
-
-    def _too_large(self, line: int, is_deep: bool) -> Exception:
-        message = (
-            f"nodes nest deeper than {MAX_DEPTH} levels, which is the limit."
-            if is_deep
-            else f"with its aliases expanded, the file is past the limit of {MAX_NODES:,} nodes "
-            f"or {MAX_BYTES // 10**6} MB."
-        )
-        return self._report.fatal(self._file, line, message)

@@ -62,6 +62,10 @@ class Blackboard(MutableMapping[str, Any]):
         elif key in self._entries:
             self._entries[key].value = UNSET
 
+    def clear(self) -> None:
+        for entry in self._entries.values():
+            entry.value = UNSET
+
     def __getitem__(self, key: str) -> Any:
         value = self.entry(key).value
         if value is UNSET:

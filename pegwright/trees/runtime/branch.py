@@ -60,6 +60,11 @@ class Branch(Node):
             self._bt_driver_of(child).set_up_all()
         super().set_up_all()
 
+    def stop(self, new_status: Status = IDLE) -> None:
+        super().stop(new_status)
+        if new_status is IDLE:
+            clear_statuses(self.children)
+
     def tip(self) -> Behaviour | None:
         if self.status is IDLE:
             return None

@@ -34,6 +34,8 @@ class Adapter(Node):
         except BaseException:
             self.behaviour.status = RUNNING  # it has started, so the halt must reach it
             raise
+        if self.behaviour.status is IDLE:  # which is also what py_trees makes of a missing `return`
+            raise TypeError("update() must return Status.SUCCESS, FAILURE or RUNNING.")
         return self.behaviour.status
 
     def terminate(self, new_status: Status) -> None:

@@ -1,0 +1,44 @@
+"""`pegwright nodes`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pegwright.cli.tree_options import Force, Plugins, make_catalogue, write_file
+from pegwright.errors import InputError
+from pegwright.trees.export.palette import write_palette
+from pegwright.trees.export.reference import write_listing, write_markdown
+from pegwright.trees.export.schema import write_schema
+from pegwright.trees.mistakes import suggest
+
+
+def command(
+    tags: Annotated[list[str] | None, typer.Argument(help="Only these nodes.")] = None,
+    plugins: Plugins = None,
+    palette: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a palette for Groot2.")
+    ] = None,
+    schema: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a JSON Schema for YAML editors.")
+    ] = None,
+    markdown: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the list as Markdown.")
+    ] = None,
+    force: Force = False,
+) -> None:
+    """List the nodes with their ports, units and defaults, or write them for an editor."""
+    known = make_catalogue(plugins, palettes=None).types
+    for tag in tags or ():
+        if tag not in known:
+            raise InputError(f"No node is called '{tag}'.{suggest(tag, known)}")
+    node_types = [known[tag] for tag in tags or known]
+    for path, write in (
+        (palette, write_palette),
+        (schema, write_schema),
+        (markdown, write_markdown),
+    ):
+        if path is not None:
+            write_file(path, write(node_types), force)
+    if not (palette or schema or markdown):
+        print(write_listing(node_types), end="")

@@ -1,0 +1,42 @@
+"""Finds what a node's source says about it and its ports."""
+
+import ast
+import functools
+import inspect
+import itertools
+import textwrap
+
+from pegwright.trees.catalogue import NodeType
+from pegwright.trees.port import Port
+
+
+def node_help(node_type: NodeType) -> str:
+    """The first paragraph of the class's docstring, on one line."""
+    docstring = inspect.cleandoc(node_type.cls.__doc__ or "") if node_type.cls else ""
+    return " ".join(docstring.partition("\n\n")[0].split())
+
+
+def port_help(node_type: NodeType, port: Port) -> str:
+    """The string that follows the port's annotation, in the class or the nearest base with one."""
+    bases = node_type.node_class.__mro__ if node_type.node_class else ()
+    found = (_attribute_docstrings(base).get(port.attribute) for base in bases)
+    return " ".join(next(filter(None, found), port.description).split())
+
+
+@functools.cache
+def _attribute_docstrings(cls: type) -> dict[str, str]:
+    if cls.__module__.startswith("py_trees."):
+        return {}
+    try:
+        (definition,) = ast.parse(textwrap.dedent(inspect.getsource(cls))).body
+    except (OSError, TypeError, SyntaxError):  # made at run time, or shipped without source
+        return {}
+    docstrings = {}
+    for pair in itertools.pairwise(getattr(definition, "body", ())):
+        match pair:
+            case (
+                ast.AnnAssign(target=ast.Name(id=name)) | ast.Assign(targets=[ast.Name(id=name)]),
+                ast.Expr(value=ast.Constant(value=str(text))),
+            ):
+                docstrings[name] = text
+    return docstrings
