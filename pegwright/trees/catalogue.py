@@ -66,11 +66,16 @@ class Catalogue:
     def of(cls, classes: Iterable[type]) -> "Catalogue":
         """The built-in nodes, and `classes`: py_trees behaviours and enums."""
         catalogue = cls()
+        members: list[tuple[str, enum.Enum]] = []
         for given in classes:
             if isinstance(given, enum.EnumMeta):
-                catalogue._add_enum(given)
+                members += given.__members__.items()
             else:
                 catalogue._add_node(given)
+        values = {name: member.value for name, member in members}
+        # Scripts use bare names, so they cannot use one to which two enums give different values.
+        ambiguous = {name for name, member in members if member.value != values[name]}
+        catalogue.enums = {name: values[name] for name in values.keys() - ambiguous}
         return catalogue
 
     def _add_node(self, given: type) -> None:
@@ -85,15 +90,6 @@ class Catalogue:
         elif rival.cls is not given:
             other = "a built-in node" if rival.is_built_in else _where(rival.cls or given)
             raise InputError(f"{_where(given)} has the same name as {other}. Rename one.")
-
-    def _add_enum(self, given: enum.EnumMeta) -> None:
-        members: Mapping[str, enum.Enum] = given.__members__
-        for name, member in members.items():
-            if self.enums.setdefault(name, member.value) != member.value:
-                raise InputError(
-                    f"{_where(given)} gives {name} another value than an earlier enum. Scripts use "
-                    "the bare name, so rename one."
-                )
 
 
 def _where(cls: type) -> str:

@@ -6,7 +6,7 @@ import types
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Protocol, TypeVar, Union, get_args, get_origin
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
@@ -104,7 +104,8 @@ class PortType:
 
     def convert(self, value: object) -> Any:
         """`value` as this type. Raises ValueError with a message for the tree's author."""
-        if self.base is object or (value is None and self.takes_none):
+        is_unchecked = self.base is object or Protocol in getattr(self.base, "__bases__", ())
+        if is_unchecked or (value is None and self.takes_none):
             return value
         if isinstance(value, int | float) and (self.is_list or hasattr(self.base, "from_text")):
             value = str(value)  # a SubTree passes any text that looks like a number as one
@@ -124,7 +125,12 @@ class PortType:
 
     def _parse(self, text: str) -> object:
         if hasattr(self.base, "from_text"):
-            return self.base.from_text(text)
+            try:
+                return self.base.from_text(text)
+            except ValueError:
+                raise
+            except Exception as error:
+                raise ValueError(f"{self.name} cannot read {quoted(text)}: {error!r}") from error
         if self.is_list:
             items = [item.strip() for item in text.strip().removesuffix(";").split(";")]
             item_types = [PortType.of(a) for a in get_args(self.base) if a is not ...]

@@ -3,6 +3,7 @@
 import math
 import re
 from dataclasses import dataclass
+from decimal import Decimal
 
 from pegwright.trees.mistakes import quoted
 
@@ -48,7 +49,8 @@ def parse_quantity(text: str, unit: str) -> float:
     match = _QUANTITY.fullmatch(text.strip().replace("−", "-"))
     written = (match[2] or unit) if match else ""
     if match and written in sizes:
-        value = float(match[1]) * (sizes[written] / sizes[unit])
+        # In decimal, or 9 mm would be a hair more than 0.009 m and fail a range that ends there.
+        value = float(Decimal(str(float(match[1]))) * Decimal(str(sizes[written] / sizes[unit])))
         if math.isfinite(value):
             return value
     found = f"{DIMENSIONS[written]}, " if written in DIMENSIONS and written not in sizes else ""

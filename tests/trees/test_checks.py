@@ -108,7 +108,9 @@ def test_several_trees_need_a_main_one(write, errors):
 def test_a_version_3_file_is_told_what_to_change(write, errors, warnings):
     trees = "<BehaviorTree><Work/></BehaviorTree></root>"
     assert 'Write BTCPP_format="4"' in errors(write("t.xml", f'<root BTCPP_format="3">{trees}'))[0]
-    assert "put braces round" in warnings(write("t.xml", f"<root>{trees}"))[0]
+    assert "does not state its format" in warnings(write("t.xml", f"<root>{trees}"))[0]
+    call = '<BehaviorTree ID="M"><SubTree ID="BehaviorTree_1" inner="outer"/></BehaviorTree>'
+    assert "put braces round" in errors(write("t.xml", f"<root>{call}{trees}"), main="M")[0]
 
 
 def test_a_class_can_add_its_own_check(xml, errors):

@@ -108,8 +108,8 @@ def test_a_written_palette_checks_what_the_classes_would(pegwright, write, xml):
 def test_nodes_lists_ports_units_and_defaults(pegwright, write):
     write("mine.py", PLUGIN)
     output = " ".join(pegwright("nodes Nudge --plugin mine.py")[1].split())
-    assert "Nudge Pushes a little. distance float [m] 0.002 How far <to> push." in output
-    assert "times int required moved out float" in output
+    assert "Nudge Pushes a little. distance: float [m], default 0.002 How far <to> push." in output
+    assert "times: int, required moved: out float" in output
 
 
 @pytest.mark.parametrize(

@@ -99,7 +99,8 @@ def subtree_chain(levels, calls):
 
 
 BAD_FILES = [
-    ("t.xml", "", "t.xml:1: not valid XML"),
+    ("t.xml", "", "t.xml:1: the file is empty"),
+    ("t.yaml", "main:\u00a0A\ntrees: {A: Work}", "no-break space"),
     ("t.xml", "<root>\n<BehaviorTree>\n</root>", "t.xml:3: not valid XML: mismatched tag"),
     ("t.xml", "<html/>", "starts with <html>"),
     ("t.xml", "<root/>", "defines no tree"),

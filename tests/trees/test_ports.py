@@ -39,7 +39,7 @@ class Kinds(Condition):
     ("text", "unit", "expected"),
     [
         ("5 mm", "m", 0.005),
-        ("5mm", "m", 0.005),
+        ("9mm", "m", 0.009),
         ("1e-4", "m", 0.0001),
         (" -.5\u00a0cm ", "m", -0.005),
         ("180 deg", "rad", math.pi),
@@ -51,7 +51,7 @@ class Kinds(Condition):
     ],
 )
 def test_quantities_are_converted_to_the_ports_unit(text, unit, expected):
-    assert parse_quantity(text, unit) == pytest.approx(expected)
+    assert parse_quantity(text, unit) == expected
 
 
 @pytest.mark.parametrize(
@@ -138,6 +138,13 @@ def test_scripts_and_switches_know_enums(tree_of):
 
 def test_a_choice_that_is_also_a_keys_name_draws_no_warning(xml):
     assert prepare(xml('<Kinds side="left" count="{left}"/>'), [Kinds]).warnings == []
+
+
+def test_a_name_that_two_enums_disagree_on_is_unknown_to_scripts(xml, errors):
+    (error,) = errors(
+        xml('<Script code="g := SOFT + FIRM"/>'), Grip, enum.Enum("Bed", "FIRM"), strict=True
+    )
+    assert "nothing writes the key 'FIRM'" in error
 
 
 def test_a_port_can_be_read_and_written(tree_of):

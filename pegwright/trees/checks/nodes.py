@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Mapping
 
+from pegwright.errors import InputError
 from pegwright.trees.catalogue import Catalogue, NodeType
 from pegwright.trees.checks import version3
 from pegwright.trees.checks.blueprint import Blueprint, Definition
@@ -164,8 +165,12 @@ class NodeChecker:
             cls.check_ports(known)
             if blueprint.children and issubclass(cls, Branch):
                 cls.check_children(len(blueprint.children), known)
-        except ValueError as error:
+        except (ValueError, InputError) as error:
             self._error(blueprint.element, f"{node_type.tag}: {error}")
+        except Exception as error:
+            self._error(
+                blueprint.element, f"the check in {node_type.tag}'s class raised {error!r}."
+            )
 
     def _check_call(self, blueprint: Blueprint, written: dict[str, str]) -> None:
         element = blueprint.element

@@ -37,10 +37,20 @@ def attribute_advice(tag: str, attribute: str) -> str:
     return f" It is from version 3: write '{new}'." if new else ""
 
 
+def _passes_a_bare_name(element: Element) -> bool:
+    """Version 3 takes a SubTree's inner="outer" for a key, and version 4 for text."""
+    return element.tag == "SubTree" and any(
+        value.isidentifier()
+        for name, value in element.attributes.items()
+        if name not in ("ID", "name") and not name.startswith("_")
+    )
+
+
 def check_format(root: Element, report: Report) -> None:
     written = root.attributes.get("BTCPP_format")
     if written is None:
-        report.warn(root.file, root.line, f"the file does not state its format. {_UPGRADE}")
+        add = report.error if any(map(_passes_a_bare_name, root.walk())) else report.warn
+        add(root.file, root.line, f"the file does not state its format. {_UPGRADE}")
     elif written.strip().partition(".")[0] != "4":
         message = f"this is a version {written} file, and only version 4 is read. {_UPGRADE}"
         report.error(root.file, root.line, message)

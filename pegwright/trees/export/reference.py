@@ -20,13 +20,12 @@ def write_listing(node_types: Collection[NodeType]) -> str:
     for heading, group in _groups(node_types):
         lines += [heading, ""]
         for node_type in group:
-            lines += _wrap(node_help(node_type), f"  {node_type.tag}  ", "    ")
-            rows = [_describe(node_type, port) for port in node_type.ports.values()]
-            for name, port_type, default, meaning in rows:
-                lines += _wrap(
-                    meaning, f"      {name:<14} {port_type:<22} {default:<10} ", " " * 10
-                )
-        lines.append("")
+            lines += [f"  {node_type.tag}", *_wrap(node_help(node_type), 4)]
+            for port in node_type.ports.values():
+                name, port_type, default, meaning = _describe(node_type, port)
+                given = f"default {default}" if port.default_text else default
+                lines += [f"      {name}: {port_type}, {given}", *_wrap(meaning, 10)]
+            lines.append("")
     return "\n".join(lines)
 
 
@@ -52,14 +51,13 @@ def _groups(node_types: Collection[NodeType]) -> Iterator[tuple[str, list[NodeTy
 def _describe(node_type: NodeType, port: Port) -> tuple[str, str, str, str]:
     """Name, type, default and meaning."""
     direction = "" if not port.is_output else "in/out " if port.is_input else "out "
-    port_type = " ".join([direction + port.type.name, *port.type.bounds])
+    port_type = ", ".join([direction + port.type.name, *port.type.bounds])
     default = "required" if port.is_required else port.default_text or "optional"
     return port.name, port_type, default, port_help(node_type, port)
 
 
-def _wrap(text: str, first: str, later: str) -> list[str]:
-    lines = textwrap.wrap(text, 100, initial_indent=first, subsequent_indent=later)
-    return lines or [first.rstrip()]
+def _wrap(text: str, indent: int) -> list[str]:
+    return [" " * indent + line for line in textwrap.wrap(text, 80 - indent)]
 
 
 def _table(node_type: NodeType) -> str:

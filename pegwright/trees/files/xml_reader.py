@@ -22,6 +22,8 @@ _HYPHEN_STAND_IN = "\ue000"  # private use; XML forbids `--` in a comment
 
 def read_xml(text: str, file: str, report: Report) -> Element:
     """The file's root element. Raises TreeError if the text is not XML."""
+    if not text.strip():
+        raise report.fatal(file, 1, "the file is empty.")
     try:
         return _Reader(file, report).read(text)
     except expat.ExpatError:

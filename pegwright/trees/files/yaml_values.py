@@ -13,8 +13,8 @@ LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _DEEPEST = 3 * MAX_DEPTH + 8  # a node takes up to three levels: its tag, its ports, its children
 _MOST_VALUES = 10 * MAX_NODES
 _TOO_LARGE = (
-    f"with its aliases expanded, the file is past the limit of {MAX_NODES:,} nodes "
-    f"or {MAX_BYTES // 10**6} MB."
+    f"the file is past the limit of {MAX_NODES:,} nodes or {MAX_BYTES // 10**6} MB, "
+    "with any aliases expanded."
 )
 _QUOTE_IT = "Put quotes round a script, a {@key}, or any value with : # , ! & * or @ in it."
 
@@ -45,15 +45,19 @@ def read_values(text: str, file: str, report: Report) -> Value | None:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         if "nesting depth" in str(error.problem):  # libyaml's look-ahead got there first
             raise report.fatal(file, line, TOO_DEEP) from None
-        culprit = text.split("\n")[line - 1 : line]
-        has_tab = any("\t" in source for source in culprit)
-        advice = (
-            "Indent with spaces, not tabs." if has_tab else f"Check the indentation. {_QUOTE_IT}"
-        )
+        advice = _advice("".join(text.split("\n")[max(line - 2, 0) : line]))
         raise report.fatal(file, line, f"not valid YAML: {error.problem}. {advice}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise report.fatal(file, line, f"not valid YAML: {error.reason}.") from None
+
+
+def _advice(nearby_text: str) -> str:
+    if "\t" in nearby_text:
+        return "Indent with spaces, not tabs."
+    if "\u00a0" in nearby_text:
+        return "There is a no-break space here or on the line above. Retype it."
+    return f"Check the indentation. {_QUOTE_IT}"
 
 
 class _Composer:
