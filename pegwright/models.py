@@ -127,4 +127,6 @@ def _read_manifest(path: Path, kind: type[Kind]) -> Kind:
             f"{'.'.join(map(str, error['loc']))}: {error['msg'].removeprefix('Value error, ')}"
             for error in invalid.errors()
         )
-        raise InputError(f"{path} does not describe this kind of model. {'; '.join(mistakes)}") from None
+        raise InputError(
+            f"{path} does not describe this kind of model. {'; '.join(mistakes)}"
+        ) from None

@@ -97,7 +97,7 @@ class CellBatch:
         )
         grasped = np.flatnonzero(holding & ~before.holding)
         if len(grasped):
-            self._note_grasp(grasped, tool[grasped])
+            self._note_grasp(grasped, self._tool_at_touch(grasped, tool[grasped]))
         peg = before.peg.copy()
         if holding.any():
             peg[holding] = (tool @ self.tool_from_peg).vector[holding]
@@ -120,6 +120,17 @@ class CellBatch:
             )
         )
         self.command.expire()
+
+    def _tool_at_touch(self, ids: Ids, tool: Pose) -> Pose:
+        """Where the tool was when the pads met the handle. The peg has moved with it since."""
+        older, old = self.recent[1], self.recent[0]
+        closing = 2 * panda.FINGER_SPEED * PERIOD
+        # How many periods after `old` the gap closed, by the last width read before it did.
+        gaps = np.array([older.hand_width[ids], old.hand_width[ids]]) - self.part.handle[1]
+        periods = np.where(gaps[1] > 0.0003, gaps[1] / closing, gaps[0] / closing - 1).clip(-1, 1)
+        then = Pose(old.tool[ids])
+        change = np.where(periods[:, None] > 0, tool - then, then - Pose(older.tool[ids]))
+        return Pose(then.vector + periods[:, None] * change)
 
     def _note_grasp(self, ids: Ids, tool: Pose) -> None:
         standing_below = Pose.at(*tool.position.T[:2], yaw=tool.yaw).vector

@@ -3,7 +3,9 @@
 Vectors are tuples and results go into a `Model` made once, so that nothing is allocated at 480 Hz.
 """
 
+import zlib
 from collections.abc import Callable
+from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 import numba
@@ -17,10 +19,14 @@ Function = TypeVar("Function", bound=Callable[..., object])
 
 JOINTS = 7
 _GRAVITY = panda.GRAVITY
+_SOURCES = ("dynamics.py", "governor.py", "limits.py", "panda.py")
+_SOURCES_CHECKSUM = zlib.crc32(b"".join(Path(__file__).with_name(n).read_bytes() for n in _SOURCES))
 
 
 def compiled(function: Function) -> Function:
     """Compiles a function that Python calls, and keeps the result on disk."""
+    # numba notices changes to the function's own file only, and would keep old limits in force.
+    function.__qualname__ += f"_{_SOURCES_CHECKSUM:x}"
     return cast(Function, numba.njit(cache=True, nogil=True, error_model="numpy")(function))
 
 

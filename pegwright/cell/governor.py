@@ -43,7 +43,8 @@ def _braking_speed(distance: float, acceleration: float, final: float) -> float:
 def allow(rates: Array, reference: Array, contact_height: float) -> None:
     """Cuts commanded rates down to those that the limits allow at this pose."""
     for k in range(6):
-        acceleration = ACCELERATION if k < 3 else TURN_ACCELERATION
+        # In a corner, three walls share the acceleration.
+        acceleration = (ACCELERATION if k < 3 else TURN_ACCELERATION) / np.sqrt(3.0)
         rates[k] = clipped(
             rates[k] if np.isfinite(rates[k]) else 0.0,
             -_braking_speed(reference[k] - LOWEST[k], acceleration, 0.0),

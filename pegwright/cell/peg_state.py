@@ -11,7 +11,7 @@ from pegwright.cell.batch import CellBatch, Reading
 from pegwright.cell.pose import Mask, Pose
 
 # The referee allows 1 mm. The rest is for the error of the peg's believed place in the hand.
-_DEPTH_TOLERANCE = 0.0007
+_DEPTH_TOLERANCE = 0.0006
 # A hole's estimate may be this far off and the peg still find the bores by touch.
 _SEARCH_RADIUS = 0.012
 
@@ -45,15 +45,16 @@ def reached(cells: CellBatch, goal: Pose, sideways: float, upwards: float, angle
 
 
 def inserted(cells: CellBatch, hole: Pose) -> Mask:
-    """Level at the full depth of the hole, and stopped there by it."""
+    """Every pin is at the full depth of the hole, which has been felt to stop the peg there."""
     seat = hole.raised(-cells.part.pin_length)
 
     def test(reading: Reading) -> Mask:
         if not reading.supported.any():
             return reading.supported
-        error = np.abs(seat - Pose(reading.peg))
+        error = Pose(reading.peg) - seat
         near = np.hypot(error[:, 0], error[:, 1]) <= _SEARCH_RADIUS
-        level = error[:, 3:5].max(1) <= 0.05
-        return reading.supported & near & level & (error[:, 2] <= _DEPTH_TOLERANCE)
+        pins = np.array([pin.centre for pin in cells.part.pins])
+        heights = error[:, 2:3] + error[:, 3:4] * pins[:, 1] - error[:, 4:5] * pins[:, 0]
+        return reading.supported & near & (np.abs(heights).max(1) <= _DEPTH_TOLERANCE)
 
     return _steady(cells, test)

@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from pegwright.units import parse_quantity
+
 Array = NDArray[np.float64]
 Mask = NDArray[np.bool_]
 Ids = NDArray[np.intp]
@@ -64,11 +66,9 @@ class Pose:
     @classmethod
     def from_text(cls, text: str) -> Pose:
         """Reads `x; y; z`, `x; y; z; yaw` or all six, as in `0.5; 0; 120 mm; 10 deg`."""
-        from pegwright.trees import parse_quantity
-
         bare = text.strip().strip("[]()")
-        fields = bare.split(";") if ";" in bare else re.split(r",|\s+(?=[-+.\d])", bare)
-        fields = [field for field in fields if field.strip()]
+        separator = ";" if ";" in bare else "," if "," in bare else r"\s+(?=[-+.\d])"
+        fields = [field for field in re.split(separator, bare) if field.strip()]
         if len(fields) not in (3, 4, 6):
             raise ValueError(
                 f"'{text}' is not a pose. Write 'x; y; z', 'x; y; z; yaw' "

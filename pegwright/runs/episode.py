@@ -1,7 +1,7 @@
 """Runs a tree against a simulated cell for one episode."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -66,21 +66,20 @@ class Runner:
         self.plan = prepare(
             experiment.tree, nodes, main=experiment.main, supplied=self._values, strict=True
         )
+        self.plan.convert_values(self._values)
         self.scene = load_scene(experiment.scene)
+
+    def __reduce__(self) -> tuple[type, tuple[Experiment]]:
+        """A worker reads the files for itself, since a plug-in's classes cannot be sent."""
+        return Runner, (self.experiment,)
 
     def run(self, seed: int, watchers: Sequence[Watcher] = ()) -> Episode:
         shelf = ModelShelf(self.experiment.models)
         with closing(World(self.scene, seed, self.experiment.engine)) as world:
             workplace = Workplace(world.cell, shelf)
             tree = self.plan.build(clock=lambda: world.time, context=workplace, values=self._values)
-            try:
-                with tree:
-                    status = _drive(tree, world, watchers)
-            except NodeError as error:
-                if isinstance(error.__cause__, InputError):  # such as a missing model
-                    raise InputError(str(error).replace(" raised InputError", "", 1)) from None
-                error.add_note(f"The episode's seed was {seed}.")
-                raise
+            with blaming(seed), tree:
+                status = _drive(tree, world, watchers)
             return _verdict(seed, status, world, workplace)
 
 
@@ -100,6 +99,18 @@ def run_episode(
     given = tuple((values or {}).items())
     experiment = Experiment(tree, scene, engine, tuple(nodes), (), models, given, main)
     return Runner(experiment).run(seed, watchers)
+
+
+@contextmanager
+def blaming(seed: int) -> Iterator[None]:
+    """Tells a leaf's bad input, such as a missing model, from its bugs, which get their seed."""
+    try:
+        yield
+    except NodeError as error:
+        if isinstance(error.__cause__, InputError):
+            raise InputError(str(error).replace(" raised InputError", "", 1)) from None
+        error.add_note(f"The episode's seed was {seed}.")
+        raise
 
 
 def _drive(tree: Tree, world: World, watchers: Sequence[Watcher]) -> Status:

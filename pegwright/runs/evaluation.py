@@ -7,7 +7,7 @@ from statistics import median
 
 import numpy as np
 
-from pegwright.runs.episode import Episode, Experiment, Runner
+from pegwright.runs.episode import Episode, Runner
 from pegwright.runs.workers import available_cores, map_in_order
 
 PUBLISHED_SEED = 1_000_000  # training draws its seeds below this
@@ -38,25 +38,12 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
     return max(0.0, middle - half), min(1.0, middle + half)
 
 
-class _Work:
-    """Crosses to a worker as the experiment alone, and makes its runner there once."""
-
-    def __init__(self, experiment: Experiment) -> None:
-        self._runner = Runner(experiment)
-
-    def __reduce__(self) -> tuple[type, tuple[Experiment]]:
-        return _Work, (self._runner.experiment,)
-
-    def __call__(self, seed: int) -> Episode:
-        return self._runner.run(seed)
-
-
 def run_episodes(
-    experiment: Experiment, episodes: int, seed: int = PUBLISHED_SEED, workers: int | None = None
+    runner: Runner, episodes: int, seed: int = PUBLISHED_SEED, workers: int | None = None
 ) -> Iterator[Episode]:
     """In order. Episode i has the seed `seed + i`, and is the same with any number of workers."""
     workers = min(workers or available_cores(), episodes)
-    return map_in_order(_Work(experiment), range(seed, seed + episodes), workers)
+    return map_in_order(runner.run, range(seed, seed + episodes), workers)
 
 
 def summarise(episodes: Iterable[Episode]) -> Evaluation:

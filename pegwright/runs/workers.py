@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -45,6 +46,7 @@ def _start(work: Callable[[Any], Any]) -> None:
     """A worker leaves Ctrl-C to its parent, and does not outlive it."""
     global _work
     _work = work
+    sys.stdout = sys.stderr  # the parent may have promised its output to JSON
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

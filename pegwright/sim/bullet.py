@@ -1,7 +1,7 @@
 """PyBullet: the engine of the demos and of every reported figure."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,12 @@ SCALE = 10.0
 _PADDING = 0.001 / SCALE
 _PIN, _PEG_BODY, _HAND, _FIXED = 1, 2, 4, 8  # collision groups
 _ARM, _HAND_LINK, _FINGERS = list(range(7)), 7, [8, 9]
-_WRENCH_SCALE = np.repeat([SCALE, SCALE**2], 3)
+_PAIRS = (HAND_ON_HOLE, HAND_ON_TABLE), (PEG_ON_HOLE, PEG_ON_TABLE)
+
+# Between 15 g fingers the solver does not converge, and the peg turns in the grasp. So they take
+# over some of the hand's mass, in a way that keeps the total and its centre.
+_FINGER = replace(panda.FINGER, mass=0.25, centre=panda.HAND_CENTRE - panda.FINGER.origin.position)
+_PALM = replace(panda.HAND, mass=panda.HAND_MASS - 2 * _FINGER.mass, centre=panda.HAND_CENTRE)
 
 
 class BulletEngine:
@@ -33,7 +38,6 @@ class BulletEngine:
         self._worlds = [_World(part) for _ in range(cells)]
         self.joints: Array = np.zeros((cells, 7))
         self.joint_speeds: Array = np.zeros((cells, 7))
-        self.flange_wrench: Array = np.zeros((cells, 6))
         self.contacts: Array = np.zeros((cells, 5))
 
     @property
@@ -56,10 +60,11 @@ class BulletEngine:
     def step(self, torques: Array) -> None:
         for cell, scaled in enumerate((torques * SCALE**2).tolist()):
             world = self._worlds[cell]
-            angles, speeds, reactions, _ = zip(*world.step(scaled), strict=True)
-            self.joints[cell], self.joint_speeds[cell] = angles[:7], speeds[:7]
-            self.flange_wrench[cell] = world.at_flange @ reactions[_HAND_LINK]
+            self.joints[cell], self.joint_speeds[cell], _, _ = zip(*world.step(scaled), strict=True)
             self.contacts[cell] = world.contacts()
+
+    def read_wrench(self) -> Array:
+        return np.array([world.read_wrench() for world in self._worlds])
 
     def place_hole(self, hole: Pose) -> None:
         for cell, world in enumerate(self._worlds):
@@ -92,6 +97,8 @@ class _World:
         client.setPhysicsEngineParameter(
             fixedTimeStep=1 / RATE,
             numSolverIterations=50,
+            contactERP=0.5,  # the default lets a pressed pin sink by over 0.1 mm
+            contactBreakingThreshold=0.008,  # stale contact points would bear a pin over its bore
             deterministicOverlappingPairs=1,
             enableConeFriction=1,
             collisionFilterMode=0,  # both masks must agree
@@ -103,14 +110,13 @@ class _World:
         self._hole = [self._add_fixed(self._boxes([shapes.block_box(part)]), _PEG_BODY | _HAND)]
         for wedge in shapes.hole_wedges(part, _PADDING):
             self._hole.append(self._add_fixed(self._hull(wedge), _PIN))
-        # The sensor gives the flange's wrench on the hand, about the hand's centre of mass.
-        about_flange = np.eye(6)
-        about_flange[3:, :3] = np.cross(panda.HAND.centre, np.eye(3)).T
-        self.at_flange = -about_flange / _WRENCH_SCALE
 
     def reset(self, setup: Setup, row: int) -> None:
         client, peg, mass = self.client, setup.peg[row], setup.peg_mass[row]
-        client.setGravity(0, 0, -setup.gravity[row] * SCALE)
+        self._gravity = np.array([0, 0, -setup.gravity[row]])
+        client.setGravity(*self._gravity * SCALE)
+        self._hand_velocities, self._steps = np.zeros((2, 3)), 0
+        self._on_hand: list[tuple[float, ...]] = []  # lever and force of each touch
         fingers = [setup.hand_width[row] / 2 * SCALE] * 2
         for joint, value in zip(_ARM + _FINGERS, [*setup.joints[row], *fingers], strict=True):
             client.resetJointState(self._robot, joint, value, 0.0)
@@ -148,7 +154,8 @@ class _World:
             foot = np.subtract(centre, (0, 0, self._peg_centre[2] * SCALE))
             client.applyExternalForce(self._peg, -1, self.push, foot, pybullet.WORLD_FRAME)
         client.stepSimulation()
-        return client.getJointStates(self._robot, range(_HAND_LINK + 1))
+        self._steps += 1
+        return client.getJointStates(self._robot, _ARM)
 
     def hand_width(self) -> float:
         states = self.client.getJointStates(self._robot, _FINGERS)
@@ -161,27 +168,40 @@ class _World:
         return Pose.from_matrix(origin, rotation).vector
 
     def contacts(self) -> list[float]:
-        """A row of `Engine.contacts`."""
+        """A row of `Engine.contacts`. Also adds what touches the hand to the wrench's sums."""
         totals = [[0.0, 0.0, 0.0] for _ in range(OVERLAP)]
-        overlap = 0.0
+        overlap, hand, centre = 0.0, self._on_hand, None
         for point in self.client.getContactPoints():
-            moving, other, sign = point[1], point[2], 1
-            if moving > other:  # the robot and the peg were made first
-                moving, other, sign = other, moving, -1
-            if other == self._peg:
+            _, body, other, _, _, at, _, normal, distance, push, rub1, along1, rub2, along2 = point
+            if body > other:  # the robot and the peg were made first
+                body, other, push, rub1, rub2 = other, body, -push, -rub1, -rub2
+            if body == self._peg and other != self._table and -distance > overlap:
+                overlap = -distance
+            if not push:
                 continue
-            if moving == self._peg:
-                pair = PEG_ON_TABLE if other == self._table else PEG_ON_HOLE
-            else:
-                pair = HAND_ON_TABLE if other == self._table else HAND_ON_HOLE
-            normal, distance, pressure, rub1, along1, rub2, along2 = point[7:14]
-            if pair == PEG_ON_HOLE:
-                overlap = max(overlap, -distance)
-            if pressure:
-                for k in range(3):
-                    force = pressure * normal[k] + rub1 * along1[k] + rub2 * along2[k]
-                    totals[pair][k] += sign * force
-        return [*(math.hypot(*total) / SCALE for total in totals), overlap / SCALE]
+            fx = push * normal[0] + rub1 * along1[0] + rub2 * along2[0]
+            fy = push * normal[1] + rub1 * along1[1] + rub2 * along2[1]
+            fz = push * normal[2] + rub1 * along1[2] + rub2 * along2[2]
+            if body == self._robot:
+                centre = centre or self.client.getLinkState(body, _HAND_LINK)[0]
+                hand.append((at[0] - centre[0], at[1] - centre[1], at[2] - centre[2], fx, fy, fz))
+            if other != self._peg:
+                total = totals[_PAIRS[body == self._peg][other == self._table]]
+                total[:] = total[0] + fx, total[1] + fy, total[2] + fz
+        return [math.hypot(*total) / SCALE for total in totals] + [overlap / SCALE]
+
+    def read_wrench(self) -> Array:
+        """From the hand's momentum: PyBullet's own sensor misses what the fingers' gear carries."""
+        state = self.client.getLinkState(self._robot, _HAND_LINK, 1, 1)
+        rotation = np.reshape(pybullet.getMatrixFromQuaternion(state[5]), (3, 3))
+        velocities = np.array([np.divide(state[6], SCALE), state[7]])
+        linear, angular = (velocities - self._hand_velocities) * RATE / self._steps
+        touches = np.array(self._on_hand).reshape(-1, 6) / SCALE
+        levers, forces = touches[:, :3], touches[:, 3:] / self._steps
+        force = (forces.sum(0) + panda.HAND_MASS * (self._gravity - linear)) @ rotation
+        moment = np.cross(levers, forces).sum(0) @ rotation - _PALM.inertia @ (angular @ rotation)
+        self._hand_velocities, self._on_hand, self._steps = velocities, [], 0
+        return np.append(force, moment + np.cross(_PALM.centre, force))
 
     def _boxes(self, boxes: list[shapes.Box]) -> int:
         shape: int = self.client.createCollisionShapeArray(
@@ -225,10 +245,10 @@ class _World:
     def _add_robot(self) -> int:
         client = self.client
         pieces = [_Piece(ln, i, joint=pybullet.JOINT_REVOLUTE) for i, ln in enumerate(panda.LINKS)]
-        pieces.append(_Piece(panda.HAND, _HAND_LINK, self._boxes([shapes.PALM])))
+        pieces.append(_Piece(_PALM, _HAND_LINK, self._boxes([shapes.PALM])))
         for side in (1, -1):
             shape, slide = self._boxes(shapes.finger_boxes(side)), pybullet.JOINT_PRISMATIC
-            pieces.append(_Piece(panda.FINGER, _HAND_LINK + 1, shape, slide, (0, side, 0)))
+            pieces.append(_Piece(_FINGER, _HAND_LINK + 1, shape, slide, (0, side, 0)))
         robot = self._add_chain(pieces, baseMass=0)
         travel = [(0.0, panda.HAND_OPENING / 2 * SCALE)] * 2
         stops = [*zip(panda.LOWEST, panda.HIGHEST, strict=True), *travel]
@@ -236,8 +256,9 @@ class _World:
             client.changeDynamics(robot, joint, jointLowerLimit=low, jointUpperLimit=high)
         # The default motors would hold the joints against our torques.
         client.setJointMotorControlArray(robot, _ARM, pybullet.VELOCITY_CONTROL, forces=[0] * 7)
-        client.enableJointForceTorqueSensor(robot, _HAND_LINK)
         for link in (_HAND_LINK, *_FINGERS):
+            # Without anchors, integration error lets a held peg creep though friction is to spare.
+            client.changeDynamics(robot, link, frictionAnchor=1)
             client.setCollisionFilterGroupMask(robot, link, _HAND, _PIN | _PEG_BODY | _FIXED)
         origin = (0, 0, 0)
         gear = client.createConstraint(

@@ -10,7 +10,7 @@ from typing import Any
 
 
 @contextmanager
-def _silenced() -> Iterator[None]:
+def silenced() -> Iterator[None]:
     kept = {stream: os.dup(stream) for stream in (1, 2)}
     with Path(os.devnull).open("w") as nowhere:
         for stream in kept:
@@ -24,23 +24,32 @@ def _silenced() -> Iterator[None]:
             os.close(original)
 
 
-with _silenced():
+with silenced():
     import pybullet as pybullet
 
 
 class Client:
     """PyBullet's functions, bound to a world of their own."""
 
+    _open = False
+
     def __init__(self, window: bool = False) -> None:
-        with _silenced():
+        with silenced():
             self._id = pybullet.connect(pybullet.GUI if window else pybullet.DIRECT)
+        self._open = True
 
     def __getattr__(self, name: str) -> Any:
         function = partial(getattr(pybullet, name), physicsClientId=self._id)
         setattr(self, name, function)
         return function
 
+    def __del__(self) -> None:
+        self.close()
+
     def close(self) -> None:
-        with _silenced():
-            if self.isConnected():
-                self.disconnect()
+        """Only once, since PyBullet hands the same id to the next client."""
+        if self._open:
+            self._open = False
+            with silenced():
+                if self.isConnected():
+                    self.disconnect()

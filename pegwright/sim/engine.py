@@ -19,7 +19,6 @@ class Engine(Protocol):
     rate: int  # steps a second
     joints: Array
     joint_speeds: Array
-    flange_wrench: Array  # of the hand on the flange, in the hand's frame
     contacts: Array
 
     @property
@@ -34,6 +33,9 @@ class Engine(Protocol):
         """Opens each finger at this speed [m/s], with no more than the grip force."""
 
     def step(self, torques: Array) -> None: ...
+
+    def read_wrench(self) -> Array:
+        """Of the hand on the flange, in the hand's frame: the mean since the last reading."""
 
     def place_hole(self, hole: Pose) -> None: ...
 

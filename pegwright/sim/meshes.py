@@ -25,7 +25,10 @@ def _lid(face: shapely.Polygon, z: float) -> Array:
 
 
 def _prism(outline: Array, low: float, high: float, openings: list[Array] | None = None) -> Array:
-    top, bottom = _lid(shapely.Polygon(outline, openings), high), _lid(shapely.Polygon(outline), low)
+    top, bottom = (
+        _lid(shapely.Polygon(outline, openings), high),
+        _lid(shapely.Polygon(outline), low),
+    )
     wall = _band(at_height(outline, low), at_height(outline, high))
     return np.vstack([wall, top, bottom[:, ::-1]])
 

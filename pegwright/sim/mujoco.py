@@ -24,7 +24,7 @@ class MujocoEngine:
     rate = RATE
 
     def __init__(self, part: Part, cells: int, threads: int) -> None:
-        model = _build(part)
+        model = build_model(part)
         self._batch = batch = Batch(model, cells, threads)
         self._peg_id = model.body("peg").id
         self._peg_centre, self._peg_moments = shapes.peg_inertia(part)
@@ -35,7 +35,7 @@ class MujocoEngine:
         self._applied, self._sensors = batch.bind("qfrc_applied"), batch.bind("sensordata")
         self.joints: Array = self._qpos[:, :7]
         self.joint_speeds: Array = batch.bind("qvel")[:, :7]
-        self.flange_wrench: Array = np.zeros((cells, 6))
+        self._wrench_sum, self._steps = np.zeros((cells, 6)), 0
         self.contacts: Array = np.zeros((cells, 5))
 
     @property
@@ -75,10 +75,16 @@ class MujocoEngine:
     def step(self, torques: Array) -> None:
         self._applied[:, :7] = torques
         self._batch.step()
-        self.flange_wrench = -self._sensors[:, :6]
+        self._wrench_sum -= self._sensors[:, :6]
+        self._steps += 1
         forces = self._sensors[:, 6:-1].reshape(-1, OVERLAP, 3)
         self.contacts[:, :OVERLAP] = np.sqrt(np.einsum("cpk,cpk->cp", forces, forces))
         self.contacts[:, OVERLAP] = -self._sensors[:, -1]
+
+    def read_wrench(self) -> Array:
+        wrench = self._wrench_sum / self._steps
+        self._wrench_sum[:], self._steps = 0.0, 0
+        return wrench
 
     def place_hole(self, hole: Pose) -> None:
         self._batch.bind("mocap_pos")[:, 0] = hole.position
@@ -199,11 +205,12 @@ def _add_sensors(spec: Any) -> None:
         )
 
 
-def _build(part: Part) -> Any:
+def build_model(part: Part) -> Any:
     spec = mujoco.MjSpec()
     spec.compiler.degree = False
     spec.option.timestep = 1 / RATE
     spec.option.cone = mujoco.mjtCone.mjCONE_ELLIPTIC
+    spec.option.impratio = 20  # friction that does not creep
     spec.option.tolerance, spec.option.iterations = 1e-6, 20
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_MULTICCD
     spec.option.disableflags |= mujoco.mjtDisableBit.mjDSBL_ISLAND

@@ -10,10 +10,10 @@ from pegwright.cell.parts import MM, PartName
 from pegwright.cell.pose import Pose
 from pegwright.sim.scene import Scene
 from pegwright.sim.setup import draw_offsets
-from pegwright.sim.stage import Light, Snapshot, Stage
+from pegwright.sim.stage import Light, Renderer, Snapshot
 
-# Loading the arm's meshes takes as long as half an episode, so a process keeps its stage.
-shared_stage = lru_cache(maxsize=1)(Stage)
+# Loading the arm's meshes takes as long as half an episode, so a process keeps its renderer.
+shared_renderer = lru_cache(maxsize=1)(Renderer)
 
 
 def with_noise(pixels: Picture, deviation: float, rng: np.random.Generator) -> Picture:
@@ -24,7 +24,9 @@ def with_noise(pixels: Picture, deviation: float, rng: np.random.Generator) -> P
 class SimulatedFeed:
     """Draws only the window that is asked for. Its pixels are those of the whole frame."""
 
-    def __init__(self, scene: Scene, rng: np.random.Generator, truth: Callable[[], Snapshot]) -> None:
+    def __init__(
+        self, scene: Scene, rng: np.random.Generator, truth: Callable[[], Snapshot]
+    ) -> None:
         self.camera = scene.camera
         self.light = Light.draw(rng)
         self.black = False
@@ -34,9 +36,8 @@ class SimulatedFeed:
         if self.black:
             pixels = np.zeros((window.rows, window.columns, 3), dtype=np.uint8)
         else:
-            stage = shared_stage(self._scene.part)
-            stage.show(self._truth())
-            pixels = stage.picture(self.camera, window, self.light)
+            renderer = shared_renderer(self._scene.part)
+            pixels = renderer.picture(self._truth(), self.camera, window, self.light)
         return with_noise(pixels, self._scene.noise.pixel, self._rng)
 
 

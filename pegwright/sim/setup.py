@@ -30,7 +30,9 @@ def draw_setup(scene: Scene, cells: int, rng: np.random.Generator) -> Setup:
     peg_yaw, hole_yaw = rng.uniform(-1, 1, (2, cells)) * scene.placement.yaw
     spread = scene.randomise
     bias = rng.normal(size=(cells, 3))
-    bias *= rng.uniform(0, scene.noise.force_bias, (cells, 1)) / np.linalg.norm(bias, axis=1)[:, None]
+    bias *= (
+        rng.uniform(0, scene.noise.force_bias, (cells, 1)) / np.linalg.norm(bias, axis=1)[:, None]
+    )
     return Setup(
         joints=np.tile(panda.HOME, (cells, 1)),
         hand_width=np.full(cells, panda.HAND_OPENING),

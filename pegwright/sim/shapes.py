@@ -1,6 +1,7 @@
 """The collision shapes of the cell as convex pieces, from which both engines are built."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import shapely
@@ -55,10 +56,13 @@ def at_height(outline: Array, z: float) -> Array:
     return np.column_stack([outline, np.full(len(outline), z)])
 
 
+def _shrunk(outline: Array, inset: float) -> Array:
+    return shapely.get_coordinates(shapely.Polygon(outline).buffer(-inset, join_style="mitre"))[:-1]
+
+
 def pin_hull(part: Part, pin: Pin, inset: float = 0.0) -> Array:
     """The corners of a pin in the peg's frame, with every face moved inwards by `inset`."""
-    section = shapely.Polygon(pin.centre + pin.outline).buffer(-inset, join_style="mitre")
-    outline = shapely.get_coordinates(section)[:-1]
+    outline = pin.centre + _shrunk(pin.outline, inset)
     return np.vstack([at_height(outline, inset), at_height(outline, part.pin_length)])
 
 
@@ -76,16 +80,17 @@ def peg_inertia(part: Part) -> tuple[Array, Array]:
     return centre, spread.sum() - spread
 
 
-def bore_outline(pin: Pin, gap: float, faces: int = BORE_FACES) -> Array:
-    """The corners of the polygon whose faces all stand `gap` off the pin."""
+def bore_outline(pin: Pin, gap: float, faces: int = BORE_FACES, fillet: float = 0.0) -> Array:
+    """The corners of the polygon whose faces all stand `gap` off the pin, with its edges rounded."""
     angles = np.arange(faces) * 2 * np.pi / faces
     normals = np.column_stack([np.cos(angles), np.sin(angles)])
-    reach = (normals @ pin.outline.T).max(1) + gap
+    reach = (normals @ _shrunk(pin.outline, fillet).T).max(1) + fillet + gap
     pairs = np.column_stack([np.arange(faces) - 1, np.arange(faces)])
     corners: Array = pin.centre + np.linalg.solve(normals[pairs], reach[pairs][..., None])[..., 0]
     return corners
 
 
+@lru_cache(maxsize=4)
 def hole_wedges(part: Part, inset: float = 0.0) -> list[Array]:
     """The block as convex pieces, one behind each face of each bore.
 
@@ -100,7 +105,7 @@ def hole_wedges(part: Part, inset: float = 0.0) -> list[Array]:
     wedges = []
     for pin in part.pins:
         share = _share_of_block(part, pin, inset)
-        wall, rim = bore_outline(pin, gap), bore_outline(pin, gap + chamfer)
+        wall, rim = (bore_outline(pin, g, fillet=inset) for g in (gap, gap + chamfer))
         for face in range(BORE_FACES):
             ends = [face - 1, face]
             sector = shapely.Polygon([*rim[ends], *(rim[ends] + seams[ends])[::-1]])

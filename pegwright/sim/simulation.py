@@ -58,19 +58,17 @@ class Simulation:
         engine.drive_fingers(self._finger_speeds())
         steps = len(self.contacts)
         noise = self.rng.normal(0, self.scene.noise.joint, (steps + 1, *engine.joints.shape))
-        wrench = np.zeros_like(self._wrench_bias)
         for step in range(steps):
             if self.before_step:
                 self.before_step(1 / engine.rate)
             speeds = np.ascontiguousarray(engine.joint_speeds)
             engine.step(controller.torques(engine.joints + noise[step], speeds))
-            wrench += engine.flange_wrench
             self.contacts[step] = engine.contacts
         self.peg = engine.peg
         cells.sense(
             engine.joints + noise[steps],
             engine.hand_width,
-            self.rng.normal(wrench / steps + self._wrench_bias, self._wrench_noise),
+            self.rng.normal(engine.read_wrench() + self._wrench_bias, self._wrench_noise),
             controller.reference,
             controller.reference_rates,
         )

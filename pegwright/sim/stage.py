@@ -22,9 +22,11 @@ _ARM_FILES = (
     "visual/finger",
     "visual/finger",
 )
+_HAND_FILES = 3
 _TABLE, _PEG, _BLOCK = (0.9, 0.9, 0.88), (0.9, 0.52, 0.12), (0.3, 0.45, 0.66)
 # The renderer casts no shadows, so the shade inside the bores is part of their colour.
 _BORES = (0.12, 0.18, 0.26)
+_HULL_MARGIN = 0.015  # a link's drawn mesh may stand a little outside its collision hull
 _NEAR, _FAR = 0.05, 10.0
 _OPENGL_FROM_CAMERA = np.diag([1.0, -1.0, -1.0, 1.0])
 
@@ -62,7 +64,7 @@ class Light:
 
 
 class Stage:
-    """With `window` it appears on the screen. With `hand_only` a picture takes 18 ms less."""
+    """The table, the parts, and the arm or only its hand. With `window` it appears on the screen."""
 
     def __init__(self, part: Part, window: bool = False, hand_only: bool = False) -> None:
         self.client = client = Client(window)
@@ -71,7 +73,7 @@ class Stage:
         self._peg = self._add_mesh(meshes.peg_mesh(part), _PEG)
         self._hole = self._add_mesh(block, _BLOCK), self._add_mesh(bores, _BORES)
         self._arm = []
-        for name in _ARM_FILES[-4:] if hand_only else _ARM_FILES:
+        for name in _ARM_FILES[-_HAND_FILES:] if hand_only else _ARM_FILES:
             shape = client.createVisualShape(pybullet.GEOM_MESH, fileName=f"{_MESHES / name}.obj")
             self._arm.append(client.createMultiBody(baseVisualShapeIndex=shape))
 
@@ -122,6 +124,39 @@ class Stage:
         )
         body: int = self.client.createMultiBody(baseVisualShapeIndex=shape)
         return body
+
+
+class Renderer:
+    """Takes pictures. PyBullet spends 18 ms on the arm even out of view, so then it is left out."""
+
+    def __init__(self, part: Part) -> None:
+        self._whole, self._without_arm = Stage(part), Stage(part, hand_only=True)
+        self._hulls = []
+        for name in _ARM_FILES[:-_HAND_FILES]:
+            lines = (_MESHES / "collision" / f"{Path(name).name}.obj").read_text().splitlines()
+            self._hulls.append(np.loadtxt([ln[2:] for ln in lines if ln.startswith("v ")]))
+
+    def picture(self, snapshot: Snapshot, camera: Camera, window: Window, light: Light) -> Picture:
+        stage = self._whole if self._sees_arm(snapshot, camera, window) else self._without_arm
+        stage.show(snapshot)
+        return stage.picture(camera, window, light)
+
+    def close(self) -> None:
+        self._whole.close()
+        self._without_arm.close()
+
+    def _sees_arm(self, snapshot: Snapshot, camera: Camera, window: Window) -> bool:
+        x, y, depth = camera.projection
+        right, bottom = (window[k] + window[k + 2] * window.step for k in range(2))
+        inward = np.array(
+            [x - window.left * depth, right * depth - x, y - window.top * depth, bottom * depth - y]
+        )
+        inward /= np.linalg.norm(inward[:, :3], axis=1, keepdims=True)
+        for hull, (position, rotation) in zip(self._hulls, _arm_frames(snapshot), strict=False):
+            distances = (hull @ rotation.T + position) @ inward[:, :3].T + inward[:, 3]
+            if distances.max(0).min() > -_HULL_MARGIN:
+                return True
+        return False
 
 
 def _arm_frames(snapshot: Snapshot) -> list[tuple[Array, Array]]:

@@ -29,7 +29,9 @@ def _cell_rate(rate: float) -> float:
 
 
 class Interface(Spec):
-    observes: Annotated[tuple[Annotated[str, AfterValidator(_known_term)], ...], Field(min_length=1)]
+    observes: Annotated[
+        tuple[Annotated[str, AfterValidator(_known_term)], ...], Field(min_length=1)
+    ]
     history: Annotated[int, Field(ge=1, le=100)] = 1
     rate_hz: Annotated[float, AfterValidator(_cell_rate)] = RATE
     largest_step: tuple[float, float, float, float, float, float]  # for an action of 1 [m, rad]

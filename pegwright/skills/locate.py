@@ -36,7 +36,9 @@ class _Locate(Skill):
         if self.cell.feed:
             from pegwright.perception.estimator import Estimator
 
-            self._estimator = Estimator(self.workplace.models, self.cell.feed.camera, self.cell.part)
+            self._estimator = Estimator(
+                self.workplace.models, self.cell.feed.camera, self.cell.part
+            )
 
     def cause_of_timeout(self) -> str:
         return "not seen"

@@ -1,6 +1,6 @@
 """Plain motions of the arm and the hand."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import numpy as np
 from annotated_types import Ge, Le
@@ -53,12 +53,12 @@ class MoveTo(_Move):
     """In the base frame: `x; y; z`, `x; y; z; yaw` or `x; y; z; roll; pitch; yaw`."""
     above: Metres = 0.0
     """Stop this far above the pose."""
-    move: Literal["tool", "peg"] = "tool"
-    """What goes there. Moving the peg fails with "dropped" unless it is held."""
+    carry: bool = False
+    """The pose is for the held peg, not the tool. Fails with "dropped" if none is held."""
 
     def run(self) -> Steps:
         goal = self.pose.raised(self.above)
-        if self.move == "peg":
+        if self.carry:
             if not self.cell.holding:
                 raise Failed("dropped")
             goal = goal @ self.cell.batch.tool_from_peg[0].inverse()

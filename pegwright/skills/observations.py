@@ -10,6 +10,7 @@ import numpy as np
 
 from pegwright.cell.batch import CellBatch
 from pegwright.cell.command import PERIOD
+from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array, Ids, Pose, rotation_from_rpy
 from pegwright.models import Tensor
 
@@ -48,6 +49,10 @@ def _tip_height(cells: CellBatch, aim: Aim) -> Array:
     return heights - aim.goal.vector[:, 2:3] - cells.part.pin_length
 
 
+def _clearance(cells: CellBatch, aim: Aim) -> Array:
+    return np.full((len(aim.periods), 1), cells.part.clearance_mm * MM)
+
+
 def _clock(cells: CellBatch, aim: Aim) -> Array:
     seconds = aim.periods[:, None] * PERIOD
     phases = seconds * (np.pi, 2 * np.pi)
@@ -66,6 +71,7 @@ TERMS = {
     "hand_gap": Term(1, lambda cells, _: cells.now.hand_width[:, None] - cells.part.handle[1]),
     "holding": Term(1, lambda cells, _: cells.now.holding[:, None].astype(float)),
     "max_force": Term(1, lambda cells, _: cells.command.max_force[:, None]),
+    "clearance": Term(1, _clearance),
     "clock": Term(5, _clock),
 }
 

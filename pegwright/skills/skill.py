@@ -46,7 +46,9 @@ class _AtWork(Node):
     @property
     def workplace(self) -> Workplace:
         if not isinstance(self.context, Workplace):
-            raise TypeError("it has no cell. Use run_episode, or give load() a Workplace as context")
+            raise TypeError(
+                "it has no cell. Use run_episode, or give load() a Workplace as context"
+            )
         return self.context
 
     @property

@@ -1,5 +1,6 @@
 """Runs a task's episodes side by side, starting each cell again as it ends."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,7 +12,9 @@ from pegwright.training.task import Task
 
 _SUCCESS_BONUS = 3.0
 _FAILURE_PENALTY = 4.0
-_OVERREACH_COST = 0.02  # keeps outputs from drifting past the clip, where they would get no gradient
+_OVERREACH_COST = (
+    0.02  # keeps outputs from drifting past the clip, where they would get no gradient
+)
 
 
 @dataclass
@@ -31,6 +34,7 @@ class Episodes:
         cells, interface = len(task.aim.periods), task.interface
         self._observer = Observer(interface.observes, interface.history, cells)
         self._reach = np.append(np.full(6, 1.2), 0.7 + abs(task.first_hand_action))
+        self._last_motion = np.zeros((cells, 6))
         self._begin(np.ones(cells, dtype=bool))
 
     def step(self, actions: Tensor) -> Outcome:
@@ -44,6 +48,11 @@ class Episodes:
         reward = np.where(verdict.failed, -_FAILURE_PENALTY, verdict.progress - self._progress)
         reward += _SUCCESS_BONUS * succeeded - verdict.cost
         reward -= _OVERREACH_COST * (np.maximum(np.abs(actions) - self._reach, 0) ** 2).sum(1)
+        # Without this, policies learn to shake about the goal and let the arm's inertia smooth it.
+        motion = actions[:, :6].clip(-1, 1)
+        change = ((motion - self._last_motion) ** 2).sum(1) * (task.aim.periods > 1)
+        reward -= task.budget.smoothness * change
+        self._last_motion = motion
         over = succeeded | verdict.failed
         timed_out = ~over & (task.aim.periods >= task.periods)
         outcome = Outcome(reward, succeeded, over | timed_out, timed_out, task.aim.periods.copy())
@@ -57,5 +66,27 @@ class Episodes:
             task.start(np.flatnonzero(ended))
         verdict = task.judge()
         self._progress: Array = verdict.progress
-        self.truth = verdict.truth.astype(np.float32)
+        known = (verdict.truth, verdict.progress / 5, self._last_motion)
+        self.truth = np.column_stack(known).astype(np.float32)
         self.observation = self._observer.observe(task.sim.cells, task.aim)
+
+
+class Mixture:
+    """The episodes of several variants of a task, as one batch."""
+
+    def __init__(self, tasks: Sequence[Task]) -> None:
+        self._parts = [Episodes(task) for task in tasks]
+        self._borders = np.cumsum([len(task.aim.periods) for task in tasks])[:-1]
+
+    @property
+    def observation(self) -> Tensor:
+        return np.concatenate([part.observation for part in self._parts])
+
+    @property
+    def truth(self) -> Tensor:
+        return np.concatenate([part.truth for part in self._parts])
+
+    def step(self, actions: Tensor) -> Outcome:
+        shares = zip(self._parts, np.split(actions, self._borders), strict=True)
+        outcomes = [vars(part.step(share)).values() for part, share in shares]
+        return Outcome(*map(np.concatenate, zip(*outcomes, strict=True)))

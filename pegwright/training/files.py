@@ -16,7 +16,7 @@ import onnx
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
-from pegwright.errors import InputError
+from pegwright.errors import InputError, make_folder
 from pegwright.models import GRAPH, MANIFEST, Manifest, load_model
 
 CHECKPOINT_SECONDS = 30
@@ -55,6 +55,7 @@ class Run:
 
     def curves(self, step: int) -> SummaryWriter:
         """Drops what an interrupted run logged after its last checkpoint, at `step`."""
+        make_folder(self.work)
         return SummaryWriter(str(self.work), purge_step=step + 1, flush_secs=10)
 
     def provenance(self, samples: int) -> dict[str, Any]:
@@ -79,7 +80,6 @@ class Run:
         self._save(state())
 
     def _save(self, state: dict[str, Any]) -> None:
-        self.work.mkdir(parents=True, exist_ok=True)
         partial = self.work / "checkpoint.partial"
         torch.save({"command": self.command, **state}, partial)
         partial.replace(self.work / "checkpoint.pt")

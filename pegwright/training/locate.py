@@ -8,7 +8,7 @@ import torch
 from torch import nn
 from torch.nn import functional
 
-from pegwright.perception.estimator import CloseManifest, WideManifest
+from pegwright.perception.estimator import CLOSE, WIDE, CloseManifest, WideManifest
 from pegwright.sim.scene import Scene
 from pegwright.training.files import Report, Run, best_device
 from pegwright.training.pictures import Layout, wide_look
@@ -52,7 +52,9 @@ def train_wide(scene: Scene, layouts: list[Layout], run: Run, samples: int, repo
     run.export(network, sampler.wide(8, False)[0], WideManifest(**_facts(scene, run, samples)))
 
 
-def train_close(scene: Scene, layouts: list[Layout], run: Run, samples: int, report: Report) -> None:
+def train_close(
+    scene: Scene, layouts: list[Layout], run: Run, samples: int, report: Report
+) -> None:
     torch.manual_seed(run.seed)
     network, device = CloseNetwork(), best_device()
     sampler = _sampler(scene, layouts, run)
@@ -64,13 +66,19 @@ def train_close(scene: Scene, layouts: list[Layout], run: Run, samples: int, rep
         error, deviation = (answers[:, :3] - offsets)[there], answers[there, 3:6]
         # The offsets learn by a loss that outliers cannot swamp; the deviations by the Gaussian's.
         fit = (error.abs() / deviation.detach()).mean()
-        spread = (deviation.log() + torch.log1p((error.detach() / deviation) ** 2 / 20) * 10.5).mean()
+        spread = (
+            deviation.log() + torch.log1p((error.detach() / deviation) ** 2 / 20) * 10.5
+        ).mean()
         loss = fit + spread + functional.binary_cross_entropy(answers[:, 6], seen)
         well_aimed = (offsets[there].abs() < 0.08 * network.unit).all(1)
         return loss, _errors(error[well_aimed])
 
     _fit(network, lesson, run, samples, report)
     run.export(network, sampler.close(8)[0], CloseManifest(**_facts(scene, run, samples)))
+
+
+# Each network's trainer, and the samples that it usually gets.
+NETWORKS = {WIDE: (train_wide, 250_000), CLOSE: (train_close, 500_000)}
 
 
 def _sampler(scene: Scene, layouts: list[Layout], run: Run) -> Sampler:
@@ -102,7 +110,11 @@ def _fit(network: nn.Module, lesson: Lesson, run: Run, samples: int, report: Rep
         done = checkpoint["samples"]
 
     def state() -> dict[str, Any]:
-        return {"network": network.state_dict(), "optimiser": optimiser.state_dict(), "samples": done}
+        return {
+            "network": network.state_dict(),
+            "optimiser": optimiser.state_dict(),
+            "samples": done,
+        }
 
     with run.checkpoints(state) as save_if_due, run.curves(done) as curves:
         while done < samples:

@@ -1,5 +1,6 @@
 """Renders the estimator's data set: for each layout, a wide window and a close one for each part."""
 
+import hashlib
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,13 +13,15 @@ from pegwright.cell import limits, panda
 from pegwright.cell.camera import Picture, Window
 from pegwright.cell.dynamics import joints_for, panda_model
 from pegwright.cell.pose import Array, Pose
+from pegwright.errors import make_folder
 from pegwright.perception import looks
 from pegwright.runs.workers import map_in_order
 from pegwright.sim.scene import Scene
-from pegwright.sim.sensors import shared_stage
+from pegwright.sim.sensors import shared_renderer
 from pegwright.sim.setup import draw_offsets, draw_setup
 from pegwright.sim.stage import Light, Snapshot
 
+LAYOUTS = 4000
 _AWAY = Pose.at(z=-1.0)  # under the table
 
 
@@ -36,9 +39,11 @@ def wide_look(scene: Scene) -> looks.Look:
     return looks.wide_look(scene.part, scene.placement.centre, scene.placement.spread)
 
 
-def data_set(scene: Scene, folder: Path, count: int, seed: int, workers: int) -> Iterator[Layout]:
-    """Renders into the folder the layouts that it does not hold yet, and yields them all."""
-    folder.mkdir(parents=True, exist_ok=True)
+def data_set(scene: Scene, out: Path, count: int, seed: int, workers: int) -> Iterator[Layout]:
+    """Renders the layouts that `out` does not hold yet for this scene and seed, and yields all."""
+    facts = scene.model_dump_json(include={"part", "placement", "camera"}).encode()
+    folder = out / "training" / f"pictures-{hashlib.sha256(facts).hexdigest()[:8]}-{seed}"
+    make_folder(folder)
     return map_in_order(partial(_stored, scene, folder, seed), range(count), workers)
 
 
@@ -49,7 +54,9 @@ def _stored(scene: Scene, folder: Path, seed: int, index: int) -> Layout:
         partial_path = path.with_suffix(".partial.npz")
         packed = [cv2.imencode(".png", picture)[1] for picture in layout.pictures]
         windows = np.array(layout.windows)
-        np.savez(partial_path, *packed, places=layout.places, present=layout.present, windows=windows)
+        np.savez(
+            partial_path, *packed, places=layout.places, present=layout.present, windows=windows
+        )
         partial_path.replace(path)
         return layout
     with np.load(path) as saved:
@@ -64,14 +71,13 @@ def _stored(scene: Scene, folder: Path, seed: int, index: int) -> Layout:
 
 def render_layout(scene: Scene, rng: np.random.Generator) -> Layout:
     snapshot, places, present = _draw_snapshot(scene, rng)
-    camera, stage, light = scene.camera, shared_stage(scene.part), Light.draw(rng)
-    stage.show(snapshot)
+    camera, renderer, light = scene.camera, shared_renderer(scene.part), Light.draw(rng)
     windows = [wide_look(scene).window(camera, looks.WIDE_STEP)]
     for which, place in zip(looks.PARTS, places, strict=True):
         look = looks.close_look(scene.part, which, place)
         # Room for the look to be aimed badly.
         windows.append(replace(look, span=look.span + 2 * looks.CAPTURE[0]).window(camera))
-    pictures = [looks.to_grey(stage.picture(camera, window, light)) for window in windows]
+    pictures = [looks.to_grey(renderer.picture(snapshot, camera, w, light)) for w in windows]
     return Layout(places, present, windows, pictures)
 
 

@@ -13,14 +13,14 @@ from tensordict import TensorDict
 from pegwright.sim.scene import Scene
 from pegwright.sim.simulation import Simulation
 from pegwright.skills.interface import ACTIONS, PolicyManifest
-from pegwright.training.episodes import Episodes, Outcome
+from pegwright.training.episodes import Mixture, Outcome
 from pegwright.training.files import Report, Run, best_device
 from pegwright.training.networks import Squash, deterministic_policy
 from pegwright.training.task import Task
 
 HORIZON = 24
-_FIRST_NOISE, _LAST_NOISE = 0.6, 0.12
-_FIRST_KL, _LAST_KL = 0.02, 0.004
+_FIRST_NOISE = 0.6
+_FIRST_KL, _LAST_KL = 0.04, 0.01
 
 
 def train_policy(
@@ -29,32 +29,38 @@ def train_policy(
     """Resumes from the run's checkpoint if it has one, and ends by exporting the model."""
     checkpoint = run.restore()
     done: int = checkpoint["samples"] if checkpoint else 0
-    torch.set_num_threads(threads)
     torch.manual_seed(run.seed + done)
     rng = np.random.default_rng([run.seed, done])
-    with Simulation(scene, rng, "mujoco", cells, threads) as sim, run.curves(done) as curves:
-        task = kind(sim, cells)
-        task.done_share = done / samples
-        learner = _Learner(Episodes(task))
-        if checkpoint:
-            learner.ppo.load(checkpoint, None, strict=True)
-        with run.checkpoints(lambda: learner.ppo.save() | {"samples": done}) as save_if_due:
-            while done < samples:
-                task.done_share = done / samples
-                figures = learner.iterate()
-                done += cells * HORIZON
-                for name, value in figures.items():
-                    curves.add_scalar(name, value, done)
-                report(done, samples, f"success {figures.get('success', 0):.0%}")
-                save_if_due()
+    variants = kind.variants(scene)
+    counts = [max(1, round(cells * share)) for _, share in variants[1:]]
+    tasks = [
+        kind(Simulation(variant, rng, "mujoco", count, threads), count)
+        for (variant, _), count in zip(variants, [cells - sum(counts), *counts], strict=True)
+    ]
+    learner = _Learner(tasks, done / samples)
+    if checkpoint:
+        learner.ppo.load(checkpoint, None, strict=True)
+    with (
+        run.curves(done) as curves,
+        run.checkpoints(lambda: learner.ppo.save() | {"samples": done}) as save_if_due,
+    ):
+        while done < samples:
+            figures = learner.iterate(done / samples)
+            done += cells * HORIZON
+            for name, value in figures.items():
+                curves.add_scalar(name, value, done)
+            report(done, samples, f"success {figures.get('success', 0):.0%}")
+            save_if_due()
     manifest = PolicyManifest(**run.provenance(done), interface=kind.interface)
     policy = deterministic_policy(learner.squash, learner.ppo.actor.mlp)
     run.export(policy, torch.from_numpy(learner.episodes.observation), manifest)
 
 
 class _Learner:
-    def __init__(self, episodes: Episodes) -> None:
-        self.episodes, self.task = episodes, episodes.task
+    def __init__(self, tasks: list[Task], done_share: float) -> None:
+        self._tasks, self.task = tasks, tasks[0]
+        self._tell_tasks(done_share)
+        self.episodes = Mixture(tasks)
         self.device = best_device()
         self.squash = Squash(self.task)
         seen, budget = self._seen(), self.task.budget
@@ -74,15 +80,16 @@ class _Learner:
             num_learning_epochs=5,
             num_mini_batches=6,
             gamma=budget.discount,
-            lam=0.9,
+            lam=budget.trace,
             entropy_coef=budget.entropy,
             use_clipped_value_loss=False,
             device=self.device,
         )
 
-    def iterate(self) -> dict[str, float]:
+    def iterate(self, done_share: float) -> dict[str, float]:
         """Gathers one batch of experience and learns from it. Returns figures for the curves."""
         ppo, outcomes = self.ppo, []
+        self._tell_tasks(done_share)
         noise = self._anneal()
         with torch.no_grad():
             seen = self._seen()
@@ -100,13 +107,19 @@ class _Learner:
         figures = {"noise": noise, "learning_rate": ppo.learning_rate}
         return _summary(outcomes) | figures | {f"loss/{k}": v for k, v in losses.items()}
 
+    def _tell_tasks(self, done_share: float) -> None:
+        for task in self._tasks:
+            task.done_share = done_share
+
     def _anneal(self) -> float:
         """The exported policy has no noise to shake it loose, so it must learn to do without."""
         late = float(np.clip(2 * self.task.done_share - 1, 0, 1))
         self.ppo.desired_kl = _FIRST_KL + late * (_LAST_KL - _FIRST_KL)
         distribution: Any = self.ppo.actor.distribution
         log_noise = distribution.log_std_param.data
-        log_noise.clamp_(max=float(np.log(_FIRST_NOISE + late * (_LAST_NOISE - _FIRST_NOISE))))
+        log_noise.clamp_(
+            max=float(np.log(_FIRST_NOISE + late * (self.task.budget.last_noise - _FIRST_NOISE)))
+        )
         return float(log_noise[:6].exp().mean())
 
     def _seen(self) -> TensorDict:

@@ -9,6 +9,7 @@ import numpy as np
 from pegwright.cell.dynamics import joints_for, panda_model
 from pegwright.cell.pose import Array, Ids, Mask, Pose
 from pegwright.sim.engine import OVERLAP
+from pegwright.sim.scene import Scene
 from pegwright.sim.setup import Setup, draw_setup
 from pegwright.sim.simulation import Simulation
 from pegwright.skills.interface import Interface
@@ -33,6 +34,9 @@ class Budget:
     hidden: tuple[int, ...] = (128, 128)
     discount: float = 0.95
     entropy: float = 0.0
+    trace: float = 0.7  # GAE's λ
+    smoothness: float = 0.1  # the cost of a squared change of action
+    last_noise: float = 0.08
 
 
 @dataclass
@@ -65,6 +69,11 @@ class Task(ABC):
         self.done_share = 0.0  # of the training run, for curricula
         self._arm = panda_model()
 
+    @classmethod
+    def variants(cls, scene: Scene) -> list[tuple[Scene, float]]:
+        """The scenes to train on, each with its share of the cells."""
+        return [(scene, 1.0)]
+
     @abstractmethod
     def start(self, ids: Ids) -> None:
         """Resets these cells of the simulation and sets their `aim.goal`."""
@@ -93,7 +102,7 @@ class Task(ABC):
         setup.peg, setup.joints = peg, self.joints_at(peg @ tool_from_peg.inverse())
         setup.hand_width[:] = self.part.handle[1] - 2e-5  # touching
         self.sim.reset(ids, setup)
-        misjudged = self.around(ids, 0.0002, 0.0001, 0.0002, 0.003, 0.005, 0.002)
+        misjudged = self.around(ids, 0.0003, 0.0001, 0.00025, 0.003, 0.008, 0.003)
         self.sim.cells.believe_peg_held(ids, Pose(tool_from_peg.vector + misjudged))
 
     @property

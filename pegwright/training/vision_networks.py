@@ -25,7 +25,9 @@ class Backbone(nn.Module):
     def forward(self, grey: torch.Tensor) -> torch.Tensor:
         # Dividing by the mean takes out the light's strength. The 8 keeps darkness from amplifying.
         level = grey.mean((1, 2), keepdim=True) + 8
-        pictures = (3 * (grey / level - 1)).unsqueeze(1).contiguous(memory_format=torch.channels_last)
+        pictures = (
+            (3 * (grey / level - 1)).unsqueeze(1).contiguous(memory_format=torch.channels_last)
+        )
         quick = self.training and torch.cpu._is_avx512_bf16_supported()
         with torch.autocast("cpu", enabled=quick):
             features = self.convolutions(pictures)

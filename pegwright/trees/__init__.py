@@ -9,7 +9,7 @@ from pegwright.trees.runtime.blackboard import Blackboard
 from pegwright.trees.runtime.branch import Control, Decorator
 from pegwright.trees.runtime.node import SKIPPED, Action, Condition, Node
 from pegwright.trees.runtime.tree import Tree
-from pegwright.trees.units import Unit, parse_quantity
+from pegwright.units import Unit, parse_quantity
 
 __all__ = [
     "SKIPPED",

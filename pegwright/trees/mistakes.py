@@ -86,9 +86,3 @@ def suggest(word: str, known: Iterable[str]) -> str:
 def printable(text: str) -> str:
     """`text` with control characters spelt out, so that it cannot steer a terminal."""
     return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
-
-
-def quoted(value: object) -> str:
-    """A user's value, fit for one line of a message."""
-    text = repr(value)
-    return text if len(text) <= 70 else f"{text[:66]}...{text[-1]}"

@@ -10,8 +10,9 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar, Union, get_args, 
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from pegwright.trees.mistakes import quoted, suggest
-from pegwright.trees.units import Unit, parse_quantity
+from pegwright.errors import quoted
+from pegwright.trees.mistakes import suggest
+from pegwright.units import Unit, parse_quantity
 
 REQUIRED: Any = object()
 """The default of a port that has none."""

@@ -19,7 +19,7 @@ class AlignTask(Task):
         "spring": [per_axis(0.004, 0.04)],
     }
     interface = Interface(observes=tuple(scales), largest_step=(0.025,) * 3 + (0.035,) * 3)
-    budget = Budget(samples=800_000)
+    budget = Budget(samples=450_000)
     periods = 70
     first_hand_action = -3.0
 
@@ -30,8 +30,12 @@ class AlignTask(Task):
         lifted = Pose(setup.peg.vector + turn).raised(0.01 + rise).vector
         # As after backing off from the hole.
         backed_off = setup.hole.raised(0.008 + rise / 2).vector
-        backed_off += self.around(ids, 0.04, 0.04, 0, 0.1, 0.1, 0.05) * self.rng.random((len(ids), 1))
-        self.start_holding(ids, setup, Pose(np.where(self.sometimes(ids, 0.25), backed_off, lifted)))
+        backed_off += self.around(ids, 0.04, 0.04, 0, 0.1, 0.1, 0.05) * self.rng.random(
+            (len(ids), 1)
+        )
+        self.start_holding(
+            ids, setup, Pose(np.where(self.sometimes(ids, 0.25), backed_off, lifted))
+        )
         hover = 0.003 + 0.06 * self.rng.random(len(ids)) ** 3
         self.aim.goal.vector[ids] = setup.hole.raised(hover).vector
 

@@ -5,10 +5,11 @@ from typing import ClassVar
 import numpy as np
 
 from pegwright.cell import peg_state
-from pegwright.cell.parts import MM
+from pegwright.cell.parts import MM, Part
 from pegwright.cell.pose import Ids, Pose, turned
 from pegwright.sim import truth
 from pegwright.sim.engine import PEG_ON_HOLE
+from pegwright.sim.scene import Scene
 from pegwright.sim.setup import draw_offsets
 from pegwright.sim.simulation import Simulation
 from pegwright.skills.interface import Interface
@@ -17,18 +18,24 @@ from pegwright.training.task import Budget, Scales, Task, Verdict, per_axis
 
 _WORST_OFFSET = 6 * MM
 _WORST_TURN = np.radians(1.4)
+_CLOSE_FIT_MM = 0.1
+_USUAL_TILT = 0.13  # more is slow to undo
 _FORCE_LIMITS = (5.0, 20.0)
 
 
 class InsertTask(Task):
     name = "insert"
     scales: ClassVar[Scales] = {
-        "goal_error": [[6 * MM, 6 * MM, 15 * MM, 0.1, 0.1, 0.03], [MM, MM, 2 * MM, 0.02, 0.02, 0.01]],
+        "goal_error": [
+            [6 * MM, 6 * MM, 15 * MM, 0.1, 0.1, 0.03],
+            [MM, MM, 2 * MM, 0.02, 0.02, 0.01],
+        ],
         "tip_height": [[4 * MM, 4 * MM], [0.8 * MM, 0.8 * MM]],
         "tool_rates": [per_axis(0.03, 0.25)],
         "spring": [per_axis(3 * MM, 0.02)],
         "wrench": [per_axis(6, 0.3)],
         "max_force": [[15]],
+        "clearance": [[0.5 * MM]],
         "clock": [[2, 1, 1, 1, 1]],
     }
     interface = Interface(
@@ -38,9 +45,25 @@ class InsertTask(Task):
         turns_about="peg",
         stiffness=(2000, 20),
     )
-    budget = Budget(samples=5_000_000, hidden=(256, 128), discount=0.98, entropy=0.002)
+    budget = Budget(
+        samples=700_000,
+        hidden=(256, 128),
+        discount=0.98,
+        entropy=0.002,
+        trace=0.9,
+        smoothness=0.004,
+        last_noise=0.15,
+    )
     periods = 90
     first_hand_action = -3.0
+
+    @classmethod
+    def variants(cls, scene: Scene) -> list[tuple[Scene, float]]:
+        """A close fit wedges where a loose one forgives, so some cells always have one."""
+        if scene.part.clearance_mm <= _CLOSE_FIT_MM:
+            return [(scene, 1.0)]
+        part = Part(**dict(scene.part) | {"clearance_mm": _CLOSE_FIT_MM})
+        return [(scene, 0.8), (Scene(**dict(scene) | {"part": part}), 0.2)]
 
     def __init__(self, sim: Simulation, cells: int) -> None:
         super().__init__(sim, cells)
@@ -52,7 +75,9 @@ class InsertTask(Task):
         # Wider than the scene's, so that the policy does not lean on one engine's friction.
         setup.hole_friction *= self.rng.uniform(0.8, 1.3, count)
         reach = min(1.0, 0.4 + 4 * self.done_share)
-        share = np.where(self.sometimes(ids, 0.15)[:, 0], 0.2, reach)
+        # Close fits are made with good estimates.
+        well_located = self.sometimes(ids, 0.9 if self.part.clearance_mm <= _CLOSE_FIT_MM else 0.2)
+        share = np.where(well_located[:, 0], 0.15, reach)
         believed = Pose(
             setup.hole.vector + draw_offsets(_WORST_OFFSET * share, _WORST_TURN * share, self.rng)
         )
@@ -88,11 +113,15 @@ class InsertTask(Task):
         error = turned(sim.peg - sim.hole, -hole_yaw)
         believed_hole = self.aim.goal.raised(part.pin_length)
         misjudged = turned(believed_hole - sim.hole, -hole_yaw)[:, [0, 1, 5]]
+        tilt = np.hypot(error[:, 3], error[:, 4])
         slip = np.abs(Pose(cells.now.peg) - sim.peg)[:, :3].max(1)
         return Verdict(
             progress=progress,
-            cost=0.04 + 0.05 * np.maximum(force / limit - 0.9, 0),
-            succeeded=peg_state.inserted(cells, believed_hole) & truth.seated(part, sim.peg, sim.hole),
+            cost=0.04
+            + 0.05 * np.maximum(force / limit - 0.9, 0)
+            + 0.5 * np.maximum(tilt - _USUAL_TILT, 0),
+            succeeded=peg_state.inserted(cells, believed_hole)
+            & truth.seated(part, sim.peg, sim.hole),
             failed=~cells.now.holding | (aside > 16 * MM) | (slip > 3 * MM) | (force > 35),
             truth=np.column_stack(
                 [
@@ -100,7 +129,9 @@ class InsertTask(Task):
                     np.tanh(error[:, :2] / MM),
                     misjudged / (3 * MM, 3 * MM, 0.015),
                     np.tanh(np.column_stack([aside / (3 * MM), edge / MM, depth / MM])),
-                    np.column_stack([force / limit, self._peak / limit - 1, 5 * self._friction - 1.5]),
+                    np.column_stack(
+                        [force / limit, self._peak / limit - 1, 5 * self._friction - 1.5]
+                    ),
                 ]
             ),
         )

@@ -17,7 +17,7 @@ _GOOD_GRASP = 0.004
 class PickTask(Task):
     name = "pick"
     scales: ClassVar[Scales] = {
-        "grasp_error": [per_axis(0.2, 0.4), per_axis(0.04, 0.1), per_axis(0.008, 0.02)],
+        "grasp_error": [per_axis(0.2, 0.4), per_axis(0.04, 0.1), per_axis(0.008, 0.015)],
         "goal_error": [per_axis(0.08, 0.3), per_axis(0.015, 0.05)],
         "reference_rates": [per_axis(0.4, 0.8)],
         "spring": [per_axis(0.005, 0.04)],
@@ -43,7 +43,7 @@ class PickTask(Task):
         closed = (away * self.sometimes(ids, 0.15))[:, 0]
         setup.hand_width *= 1 - closed * self.rng.random(len(ids))
         self.sim.reset(ids, setup)
-        seen = setup.peg.vector + self.around(ids, 0.0008, 0.0008, 0, 0, 0, 0.008)
+        seen = setup.peg.vector + self.around(ids, 0.0008, 0.0008, 0, 0, 0, 0.004)
         self.sim.cells.believe_peg_at(ids, Pose(seen))
         turn = self.around(ids, 0, 0, 0, 0.15, 0.15, 0.5) * self.sometimes(ids, 0.5)
         height = 0.02 + 0.16 * self.rng.random(len(ids)) ** 2
@@ -59,19 +59,23 @@ class PickTask(Task):
         # The way in is from above: while off to the side, the hand should be higher up.
         too_low = np.maximum(np.clip(aside - 0.004, 0, 0.045) + to_handle[:, 2], 0)
         reach = closeness(gap, 0.1, 0.004) + closeness(aside, 0.3, 0.002) - too_low / 0.03
-        square = closeness(np.linalg.norm(to_handle[:, 3:], axis=1), 0.5, 0.02)
+        square = closeness(np.linalg.norm(to_handle[:, 3:], axis=1), 0.5, 0.004)
         handle_width = self.part.handle[1]
         opening = np.clip((gap - 0.004) / 0.04, 0, 1) * (panda.HAND_OPENING - handle_width)
         fingers = -np.abs(now.hand_width - handle_width - opening) / 0.03
         lift = closeness(np.linalg.norm(to_goal[:, :3], axis=1), 0.1, 0.004)
         lift += 0.7 * closeness(np.linalg.norm(to_goal[:, 3:], axis=1), 0.5, 0.02)
 
+        # A hurried or crooked grasp leaves the peg elsewhere in the hand than the cell believes.
+        misjudged = np.abs(Pose(now.peg) - peg)
+        sloppy = np.minimum(misjudged[:, 2] / 0.001 + misjudged[:, 3:].max(1) / 0.03, 2)
+
         moved = np.linalg.norm(peg.vector[:, :2] - self._stood_at, axis=1) > _KNOCKED
         let_go = ~now.holding & (moved | (peg.vector[:, 2] > 0.004))
         arrived = peg_state.reached(self.sim.cells, self.aim.goal, 0.004, 0.004, 0.025)
         pressing = np.maximum(self.forces.sum(1) - 4, 0)
         return Verdict(
-            progress=reach + 0.7 * square + fingers + now.holding * (6 + lift),
+            progress=reach + square + fingers + now.holding * (7 + lift - sloppy),
             cost=0.04 + 0.02 * pressing,
             succeeded=arrived & (gap < _GOOD_GRASP),
             failed=let_go | (pressing > 30) | (now.holding & (gap > 5 * _GOOD_GRASP)),

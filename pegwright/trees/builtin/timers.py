@@ -7,7 +7,7 @@ from py_trees.common import Status
 
 from pegwright.trees.runtime.branch import Decorator
 from pegwright.trees.runtime.node import FAILURE, RUNNING, SUCCESS, Action, Node
-from pegwright.trees.units import Unit
+from pegwright.units import Unit
 
 _Milliseconds = Annotated[float, Unit("ms"), Ge(0)]
 _ROUNDING = 1e-9  # s; a clock that adds up 0.05 s periods falls just short of round numbers

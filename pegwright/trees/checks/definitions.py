@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from pegwright.errors import quoted
 from pegwright.trees.checks.blueprint import Definition
 from pegwright.trees.checks.version3 import check_format
 from pegwright.trees.files.model import Element
 from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES
-from pegwright.trees.mistakes import Report, quoted, suggest
+from pegwright.trees.mistakes import Report, suggest
 
 _PARTS = ("BehaviorTree", "include", "TreeNodesModel")
 

@@ -17,7 +17,7 @@ from pegwright.trees.files.reading import read_with_includes
 from pegwright.trees.files.xml_writer import write_xml
 from pegwright.trees.mistakes import Report
 from pegwright.trees.port import Mark, Port, PortType
-from pegwright.trees.units import DIMENSIONS, Unit
+from pegwright.units import DIMENSIONS, Unit
 
 _CPP_NAMES = {float: "double", int: "int", bool: "bool", str: "std::string", object: "BT::Any"}
 _PYTHON_TYPES: dict[str, Any] = {

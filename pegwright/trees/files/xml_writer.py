@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from xml.sax.saxutils import escape
 
+from pegwright.errors import quoted
 from pegwright.trees.files.model import Element
-from pegwright.trees.mistakes import Mistake, TreeError, quoted
+from pegwright.trees.mistakes import Mistake, TreeError
 
 _NAME = re.compile(r"[^\W\d][\w.:-]*")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

@@ -5,8 +5,9 @@ from typing import Any
 
 import yaml
 
+from pegwright.errors import quoted
 from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES, TOO_DEEP
-from pegwright.trees.mistakes import Report, quoted
+from pegwright.trees.mistakes import Report
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 

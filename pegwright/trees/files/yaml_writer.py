@@ -4,9 +4,10 @@ import json
 import re
 from collections.abc import Iterator, Sequence
 
+from pegwright.errors import quoted
 from pegwright.trees.files.model import Element
 from pegwright.trees.files.yaml_reader import MAIN, TEXT_KEY
-from pegwright.trees.mistakes import Mistake, TreeError, quoted
+from pegwright.trees.mistakes import Mistake, TreeError
 
 _WIDTH = 100
 _PLAIN = re.compile(r"-?[\w$][\w./-]*( [\w./-]+)*")

@@ -31,6 +31,6 @@ trees:
   Regrasp:
     Sequence:
       - MoveBy: {z: 40 mm}
-      - MoveTo: {pose: "{peg}", move: peg, above: 50 mm}
-      - MoveTo: {pose: "{peg}", move: peg}
+      - MoveTo: {pose: "{peg}", carry: true, above: 50 mm}
+      - MoveTo: {pose: "{peg}", carry: true}
       - Release: {retreat: 150 mm}

@@ -2,8 +2,8 @@
 
 import lark
 
+from pegwright.errors import quoted
 from pegwright.trees.limits import MAX_SCRIPT_DEPTH, MAX_SCRIPT_LENGTH
-from pegwright.trees.mistakes import quoted
 
 # Loosest first. Bit operators bind tighter than comparisons, unlike in C.
 _GRAMMAR = r"""

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Callable
 from typing import Any, Self
 
-from pegwright.trees.mistakes import quoted
+from pegwright.errors import quoted
 from pegwright.trees.runtime.blackboard import UNSET, Blackboard
 from pegwright.trees.script import values
 

@@ -8,8 +8,8 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from pegwright.trees.mistakes import quoted
-from pegwright.trees.units import NUMBER
+from pegwright.errors import quoted
+from pegwright.units import NUMBER
 
 TOLERANCE = 2.0**-23
 """Numbers this close are equal. It is the epsilon of a C++ float."""

@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from decimal import Decimal
 
-from pegwright.trees.mistakes import quoted
+from pegwright.errors import quoted
 
 _DEGREE = math.pi / 180
 _SIZES_IN_SI: dict[str, dict[str, float]] = {

@@ -1,0 +1,57 @@
+"""`pegwright eval`."""
+
+from pegwright.cli import run_options as options
+from pegwright.cli.tree_options import Assignments, MainTree, Plugins, parse_assignments
+from pegwright.runs import Evaluation, Experiment, run_episodes, summarise
+from pegwright.runs.evaluation import PUBLISHED_SEED
+
+_SEEDS_SHOWN = 8
+
+
+def command(
+    tree: options.TreeName,
+    scene: options.SceneName = "camera",
+    episodes: options.Episodes = 100,
+    seed: options.FirstSeed = PUBLISHED_SEED,
+    engine: options.Engine = "bullet",
+    plugins: Plugins = None,
+    models: options.Models = None,
+    assignments: Assignments = None,
+    main: MainTree = None,
+    workers: options.Workers = None,
+    as_json: options.Json = False,
+) -> None:
+    """Run a tree for many episodes, on all cores. Exits 0 whatever the rate."""
+    values = tuple(parse_assignments(assignments).items())
+    experiment = Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
+    with options.prints_to_stderr(as_json):
+        running = run_episodes(options.checked(experiment), episodes, seed, workers)
+        result = summarise(options.with_progress(running, episodes, "Episodes"))
+    if as_json:
+        options.print_json(result)
+    else:
+        options.print_models(result.models, models)
+        _print_table(result)
+
+
+def _print_table(result: Evaluation) -> None:
+    low, high = result.ci95
+    rows = {
+        "Success": f"{result.success_rate:.1%} of {result.episodes} "
+        f"(95% interval {low:.1%} to {high:.1%})",
+        "At the first try": f"{result.first_try_rate:.1%}",
+        "False successes": result.false_successes,
+        "Cycle time, median": _seconds(result.cycle_time_s),
+        "Insertion time, median": _seconds(result.insert_time_s),
+        "Peak force, mean": f"{result.peak_force_n:.1f} N",
+        "Penetration, 95th percentile": f"{result.penetration_mm:.3f} mm",
+    }
+    for cause, seeds in result.failures.items():
+        shown = ", ".join(map(str, seeds[:_SEEDS_SHOWN])) + ", ..." * (len(seeds) > _SEEDS_SHOWN)
+        rows[f"Failed: {cause}"] = f"{len(seeds)}, at --seed {shown}"
+    for name, value in rows.items():
+        print(f"{name:<30} {value}")
+
+
+def _seconds(value: float | None) -> str:
+    return "none" if value is None else f"{value:.2f} s"

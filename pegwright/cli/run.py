@@ -1,0 +1,77 @@
+"""`pegwright run`."""
+
+from contextlib import ExitStack, closing
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+
+from pegwright.cli import run_options as options
+from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins, parse_assignments
+from pegwright.errors import InputError
+from pegwright.runs import Episode, Experiment, Runner
+from pegwright.runs.episode import Watcher
+from pegwright.studio.live_tree import LiveTree
+
+Gui = Annotated[bool, typer.Option("--gui", help="Watch in PyBullet's window, at real speed.")]
+Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a .webm or .mp4 clip.")]
+
+
+def command(
+    tree: options.TreeName,
+    scene: options.SceneName = "camera",
+    seed: options.Seed = 0,
+    engine: options.Engine = "bullet",
+    plugins: Plugins = None,
+    models: options.Models = None,
+    assignments: Assignments = None,
+    main: MainTree = None,
+    gui: Gui = False,
+    video: Video = None,
+    force: Force = False,
+    as_json: options.Json = False,
+) -> None:
+    """Run a tree for one episode. Exits 1 if the tree fails or breaks a safety limit."""
+    values = tuple(parse_assignments(assignments).items())
+    experiment = Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
+    with options.prints_to_stderr(as_json):
+        episode = watch(options.checked(experiment), seed, not as_json, gui, video, force)
+    if as_json:
+        options.print_json(episode, false_success=episode.false_success)
+    else:
+        options.print_models(episode.models, models)
+        print_verdict(episode, video)
+    if episode.status != "SUCCESS" or not episode.safe:
+        raise typer.Exit(1)
+
+
+def watch(
+    runner: Runner, seed: int, live: bool, gui: bool, video: Path | None, force: bool
+) -> Episode:
+    watchers: list[Watcher] = []
+    with ExitStack() as stack:
+        if video:
+            from pegwright.studio.video import Film
+
+            if video.exists() and not force:
+                raise InputError(f"{video} exists. Choose another name, or give --force.")
+            watchers.append(stack.enter_context(closing(Film(video))))
+        if gui:
+            from pegwright.studio.window import SimulatorWindow
+
+            watchers.append(stack.enter_context(closing(SimulatorWindow())))
+        if live:
+            watchers.append(stack.enter_context(closing(LiveTree(Console()))))
+        return runner.run(seed, watchers)
+
+
+def print_verdict(episode: Episode, video: Path | None) -> None:
+    for setback in episode.setbacks:
+        print(f"{setback.node} failed at {setback.time_s:.2f} s: {setback.cause}")
+    cause = "" if episode.status == "SUCCESS" and episode.safe else f" ({episode.cause})"
+    goal = "reached: the peg is seated" if episode.goal_reached else "not reached"
+    print(f"Tree: {episode.status} after {episode.cycle_time_s:.2f} s{cause}")
+    print(f"Goal {goal}. Peak force on the hole: {episode.peak_force_n:.1f} N")
+    if video:
+        print(f"Saved {video}")

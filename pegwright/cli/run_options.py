@@ -1,0 +1,78 @@
+"""Options and steps that the commands on episodes share."""
+
+import contextlib
+import dataclasses
+import json
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Annotated, Any, Literal, TypeVar
+
+import typer
+from rich.console import Console
+from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from pegwright.runs import Experiment, Runner
+
+Item = TypeVar("Item")
+
+TreeName = Annotated[str, typer.Argument(help="A tree file, or the name of a shipped tree.")]
+SceneName = Annotated[
+    str, typer.Option("--scene", metavar="SCENE", help="A scene file, or a shipped scene's name.")
+]
+Engine = Annotated[Literal["bullet", "mujoco"], typer.Option(help="The physics engine.")]
+Seed = Annotated[
+    int, typer.Option(min=0, help="Decides the layout, the hidden values and the noise.")
+]
+TrainingSeed = Annotated[
+    int, typer.Option("--seed", min=0, max=999_999, help="Higher seeds are kept for evaluation.")
+]
+FirstSeed = Annotated[int, typer.Option("--seed", min=0, help="Episode i has this seed plus i.")]
+Episodes = Annotated[int, typer.Option(min=1, max=10_000_000, help="How many.")]
+Workers = Annotated[
+    int | None, typer.Option(min=1, max=1024, help="How many cores to use.  [default: all]")
+]
+Models = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Trained models to use in place of the shipped ones."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def progress_bar() -> Progress:
+    """On standard error. A task's `note` field follows its bar."""
+    columns = (*Progress.get_default_columns(), TimeElapsedColumn(), MofNCompleteColumn())
+    note = TextColumn("{task.fields[note]}", markup=False)
+    return Progress(*columns, note, console=Console(stderr=True), speed_estimate_period=120)
+
+
+def with_progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
+    with progress_bar() as bar:
+        task = bar.add_task(title, total=total, note="")
+        for item in items:
+            bar.advance(task)
+            yield item
+
+
+def checked(experiment: Experiment) -> Runner:
+    """Raises for a mistake in the files, and prints their warnings."""
+    runner = Runner(experiment)
+    for warning in runner.plan.warnings:
+        print(warning, file=sys.stderr)
+    return runner
+
+
+def prints_to_stderr(as_json: bool) -> contextlib.AbstractContextManager[object]:
+    """Keeps what users' nodes print out of the JSON."""
+    return contextlib.redirect_stdout(sys.stderr) if as_json else contextlib.nullcontext()
+
+
+def print_json(result: Any, **more: object) -> None:
+    print(json.dumps(dataclasses.asdict(result) | more))
+
+
+def print_models(models: dict[str, dict[str, str]], folder: Path | None) -> None:
+    """Says which models came from the user's folder, and which from elsewhere."""
+    if folder is not None:
+        for name, model in models.items():
+            print(f"Model {name}: {model['path']}")

@@ -1,0 +1,96 @@
+"""Films an episode: the whole arm, with a close-up of the peg beside it."""
+
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from pegwright.cell.camera import Camera, Picture
+from pegwright.cell.command import PERIOD
+from pegwright.errors import InputError
+from pegwright.sim.bullet_client import silenced
+from pegwright.sim.sensors import shared_renderer
+from pegwright.sim.stage import Light, Snapshot
+from pegwright.sim.world import World
+from pegwright.trees import Action, Status, Tree
+
+RATE = 15
+WIDTH, HEIGHT = 640, 480
+_CODECS = {".webm": "VP80", ".mp4": "mp4v"}
+_LAST_FRAME_SECONDS = 0.6
+_OVERVIEW = Camera(
+    position=(1.25, -1.45, 0.95),
+    looks_at=(0.52, 0.17, 0.33),
+    vertical_view_deg=31,
+    width=WIDTH,
+    height=HEIGHT,
+)
+_CLOSE_UP = 250
+_CLOSE_UP_FROM = np.array([0.27, -0.15, 0.135])
+_INK = (45, 45, 45)
+
+
+class Film:
+    """A watcher. The file is complete once the film is closed."""
+
+    def __init__(self, path: Path) -> None:
+        codec = _CODECS.get(path.suffix.lower())
+        if codec is None:
+            raise InputError(f"{path}: a video's name ends in {' or '.join(_CODECS)}.")
+        if not path.parent.is_dir():
+            raise InputError(f"{path}: there is no folder {path.parent}.")
+        self._path, self._codec = path, codec
+        self._writer: cv2.VideoWriter | None = None
+        self._encoder = ThreadPoolExecutor(1)  # encodes one frame while the next is drawn
+        self._before: Snapshot | None = None
+        self._frame: Picture | None = None
+        self._frames, self._caption = 0, ""
+
+    def __call__(self, tree: Tree, world: World) -> None:
+        now = world.snapshot()
+        while (time := self._frames / RATE) <= world.time and tree.count:
+            snapshot = now.towards(self._before or now, (world.time - time) / PERIOD)
+            self._write(_draw(world, snapshot, f"{time:4.1f} s   {self._caption}"))
+        self._before = now
+        running = (n for n in tree.root.iterate() if n.status is Status.RUNNING)
+        self._caption = ", ".join(node.name for node in running if isinstance(node, Action))
+
+    def close(self) -> None:
+        if self._frame is not None:
+            for _ in range(round(_LAST_FRAME_SECONDS * RATE)):
+                self._write(self._frame)
+        self._encoder.shutdown()
+        if self._writer:
+            self._writer.release()
+
+    def _write(self, frame: Picture) -> None:
+        if self._writer is None:
+            codec = cv2.VideoWriter.fourcc(*self._codec)
+            with silenced():  # FFmpeg remarks on the codec's tag
+                self._writer = cv2.VideoWriter(str(self._path), codec, RATE, (WIDTH, HEIGHT))
+            if not self._writer.isOpened():
+                raise InputError(f"{self._path}: cannot be written.")
+        self._encoder.submit(self._writer.write, cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
+        self._frame, self._frames = frame, self._frames + 1
+
+
+def _draw(world: World, snapshot: Snapshot, caption: str) -> Picture:
+    renderer = shared_renderer(world.scene.part)
+    frame = renderer.picture(snapshot, _OVERVIEW, _OVERVIEW.frame, Light())
+    focus = snapshot.peg.position + (0, 0, 0.022)
+    close = Camera(
+        position=tuple(focus + _CLOSE_UP_FROM),
+        looks_at=tuple(focus),
+        vertical_view_deg=22,
+        width=_CLOSE_UP,
+        height=_CLOSE_UP,
+    )
+    left, top = WIDTH - _CLOSE_UP - 8, 8
+    inset = renderer.picture(snapshot, close, close.frame, Light())
+    frame[top : top + _CLOSE_UP, left : left + _CLOSE_UP] = inset
+    cv2.rectangle(frame, (left, top), (left + _CLOSE_UP, top + _CLOSE_UP), _INK)
+    cv2.putText(
+        frame, caption, (12, HEIGHT - 14), cv2.FONT_HERSHEY_SIMPLEX, 0.7, _INK, 1, cv2.LINE_AA
+    )
+    return frame

@@ -1,0 +1,48 @@
+"""Shows an episode in PyBullet's window, at real speed."""
+
+import os
+import sys
+import time
+
+from pegwright.cell.command import PERIOD
+from pegwright.errors import InputError
+from pegwright.sim.bullet_client import pybullet, silenced
+from pegwright.sim.stage import Snapshot, Stage
+from pegwright.sim.world import World
+from pegwright.trees import Tree
+
+_FRAMES_A_PERIOD = 2
+
+
+class SimulatorWindow:
+    """A watcher. Closing the window interrupts the run, as Ctrl-C does."""
+
+    def __init__(self) -> None:
+        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+            raise InputError("--gui needs a display, and there is none. Use --video FILE instead.")
+        self._stage: Stage | None = None
+        self._before: Snapshot | None = None
+        self._due = 0.0
+
+    def __call__(self, tree: Tree, world: World) -> None:
+        stage, now = self._stage or self._open(world), world.snapshot()
+        for frame in range(1, _FRAMES_A_PERIOD + 1):
+            # After a stall the run goes on at real speed; it does not hurry to catch up.
+            self._due = max(self._due + PERIOD / _FRAMES_A_PERIOD, time.monotonic() - PERIOD)
+            time.sleep(max(0.0, self._due - time.monotonic()))
+            try:
+                stage.show((self._before or now).towards(now, frame / _FRAMES_A_PERIOD))
+            except pybullet.error:
+                raise KeyboardInterrupt from None
+        self._before = now
+
+    def close(self) -> None:
+        if self._stage:
+            self._stage.close()
+
+    def _open(self, world: World) -> Stage:
+        with silenced():
+            self._stage = stage = Stage(world.scene.part, window=True)
+            stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
+            stage.client.resetDebugVisualizerCamera(0.9, 55, -25, (0.42, 0, 0.18))
+        return stage
