@@ -51,7 +51,7 @@ class CellBatch:
     @property
     def payload(self) -> Array:
         """The mass [kg] believed to be in each hand."""
-        return self.now.holding * self.part.mass_kg
+        return np.where(self.now.holding, self.part.mass_kg, 0.0)
 
     def start(self, ids: Ids, joints: Array, hand_width: Array) -> Pose:
         """Forgets all about these cells, which are at rest. Returns their tool poses."""
@@ -86,7 +86,7 @@ class CellBatch:
     def sense(
         self, joints: Array, hand_width: Array, wrench: Array, reference: Array, rates: Array
     ) -> None:
-        """Takes a period's readings. The wrench is the hand's on the flange, in the hand's frame."""
+        """Takes a period's readings. `wrench` is the hand's on the flange, in the hand's frame."""
         before = self.now
         tool = self._tool_pose(joints)
         external = _external_wrench(wrench, tool)
@@ -133,7 +133,7 @@ class CellBatch:
         return Pose(then.vector + periods[:, None] * change)
 
     def _note_grasp(self, ids: Ids, tool: Pose) -> None:
-        standing_below = Pose.at(*tool.position.T[:2], yaw=tool.yaw).vector
+        standing_below = tool.vector * (1, 1, 0, 0, 0, 1)
         peg = self.now.peg[ids]
         in_hand = (tool.inverse() @ Pose(np.where(np.isnan(peg), standing_below, peg))).vector
         # Closing pads centre the handle between them and square it up to their faces.

@@ -60,7 +60,7 @@ class Cell:
 
     @property
     def joints(self) -> Array:
-        return self.batch.now.joints[0].copy()
+        return np.array(self.batch.now.joints[0])
 
     @property
     def wrench(self) -> Wrench:

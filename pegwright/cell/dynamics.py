@@ -6,7 +6,7 @@ Vectors are tuples and results go into a `Model` made once, so that nothing is a
 import zlib
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
@@ -32,7 +32,11 @@ def compiled(function: Function) -> Function:
 
 def inner(function: Function) -> Function:
     """Compiles a function that only compiled code calls. No wrappers means a quicker first run."""
-    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "error_model": "numpy"}
+    options: dict[str, Any] = {
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "error_model": "numpy",
+    }
     return cast(Function, numba.njit(**options)(function))
 
 
@@ -198,17 +202,17 @@ def tool_kinematics(model: Model, joints: Array) -> tuple[Pose, Array]:
 
 
 def joints_for(model: Model, tool: Pose) -> Array:
-    """Joints (cells, 7) that reach these tool poses with the elbow near its home posture."""
+    """Joints (cells, 7) that reach these tool poses with the elbow upright."""
     joints = np.tile(panda.HOME, (len(tool.vector), 1))
     wanted = tool.rotation
-    for iteration in range(10):
+    for _ in range(10):
         pose, jacobians = tool_kinematics(model, joints)
         twist = wanted @ pose.rotation.swapaxes(1, 2)
         turn = (twist - twist.swapaxes(1, 2))[:, [2, 0, 1], [1, 2, 0]] / 2
         error = np.hstack([tool.position - pose.position, turn])[..., None]
-        posture = (panda.HOME - joints)[..., None] * (0.5 if iteration < 6 else 0.0)
+        jacobians[:, :, 2] = 0.0
         across = jacobians.swapaxes(1, 2)
         gram = jacobians @ across + 1e-6 * np.eye(6)
-        step = posture + across @ np.linalg.solve(gram, error - jacobians @ posture)
+        step = across @ np.linalg.solve(gram, error)
         joints += step[..., 0] / np.maximum(1, np.abs(step).max(1) / 0.6)
     return joints

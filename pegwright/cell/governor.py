@@ -8,15 +8,19 @@ from pegwright.cell.limits import (
     BRAKING_SHARE,
     CONTACT_SPEED,
     CONTACT_TURN_RATE,
+    FURTHEST,
     HIGHEST,
     LOWEST,
     MAX_SPEED,
     MAX_TURN_RATE,
-    REACH,
-    REACH_CENTRE_HEIGHT,
+    NEAREST,
+    SHOULDER_HEIGHT,
     TURN_ACCELERATION,
+    WRIST_HEIGHT,
 )
 from pegwright.cell.pose import Array
+
+_RETURN_RATE = 5.0  # 1/s
 
 
 @inner
@@ -40,6 +44,36 @@ def _braking_speed(distance: float, acceleration: float, final: float) -> float:
 
 
 @inner
+def _speed_towards_wall(distance: float, acceleration: float) -> float:
+    """Negative beyond the wall, so that a tool that was pushed out comes back."""
+    return _braking_speed(distance, acceleration, 0.0) + _RETURN_RATE * min(distance, 0.0)
+
+
+@inner
+def _keep_elbow_bent(rates: Array, reference: Array) -> None:
+    """Takes away the motion that would straighten the elbow, or fold it against its stop."""
+    cos, sin = np.cos(reference[5]), np.sin(reference[5])
+    # For small tilts, pitch leans the wrist along the heading and roll across it.
+    x = reference[0] + WRIST_HEIGHT * (cos * reference[4] + sin * reference[3])
+    y = reference[1] + WRIST_HEIGHT * (sin * reference[4] - cos * reference[3])
+    z = reference[2] + WRIST_HEIGHT - SHOULDER_HEIGHT
+    along = rates[4] + rates[5] * reference[3]
+    across = rates[3] - rates[5] * reference[4]
+    x_rate = rates[0] + WRIST_HEIGHT * (cos * along + sin * across)
+    y_rate = rates[1] + WRIST_HEIGHT * (sin * along - cos * across)
+    radius = np.sqrt(x * x + y * y + z * z)
+    leaving = (x * x_rate + y * y_rate + z * rates[2]) / radius
+    inwards = _speed_towards_wall(radius - NEAREST, ACCELERATION / 3)
+    outwards = _speed_towards_wall(FURTHEST - radius, ACCELERATION / 3)
+    excess = (leaving - clipped(leaving, -inwards, outwards)) / radius
+    rates[0], rates[1], rates[2] = (
+        rates[0] - excess * x,
+        rates[1] - excess * y,
+        rates[2] - excess * z,
+    )
+
+
+@inner
 def allow(rates: Array, reference: Array, contact_height: float) -> None:
     """Cuts commanded rates down to those that the limits allow at this pose."""
     for k in range(6):
@@ -47,18 +81,12 @@ def allow(rates: Array, reference: Array, contact_height: float) -> None:
         acceleration = (ACCELERATION if k < 3 else TURN_ACCELERATION) / np.sqrt(3.0)
         rates[k] = clipped(
             rates[k] if np.isfinite(rates[k]) else 0.0,
-            -_braking_speed(reference[k] - LOWEST[k], acceleration, 0.0),
-            _braking_speed(HIGHEST[k] - reference[k], acceleration, 0.0),
+            -_speed_towards_wall(reference[k] - LOWEST[k], acceleration),
+            _speed_towards_wall(HIGHEST[k] - reference[k], acceleration),
         )
     shrink(rates, 0, MAX_SPEED)
 
-    outward = (reference[0], reference[1], reference[2] - REACH_CENTRE_HEIGHT)
-    radius = np.sqrt(outward[0] ** 2 + outward[1] ** 2 + outward[2] ** 2)
-    leaving = (rates[0] * outward[0] + rates[1] * outward[1] + rates[2] * outward[2]) / radius
-    if leaving > 0:
-        share = min(1.0, _braking_speed(REACH - radius, ACCELERATION, 0.0) / leaving)
-        for k in range(3):
-            rates[k] *= share
+    _keep_elbow_bent(rates, reference)
 
     # Rising cannot run into anything on the table.
     rising = max(rates[2], 0.0)

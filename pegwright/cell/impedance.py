@@ -13,21 +13,25 @@ from pegwright.cell.dynamics import JOINTS, Model, compiled, evaluate, inner, pa
 from pegwright.cell.governor import allow, clipped, shrink
 from pegwright.cell.pose import Array, Ids, Pose
 
-_POSTURE_RATE = 4.0  # rad/s, critically damped
+# The spare degree of freedom keeps the elbow upright and the wrist from flipping over: springs
+# [Nm/rad] pull the third and fifth joints to zero.
+_POSTURE_SPRINGS, _POSTURE_TORQUE = np.array([0, 0, 20.0, 0, 40.0, 0, 0]), 20.0
+_POSTURE_DAMPING = 18.0  # Nms/rad, alike for all joints, or the light wrist would do all the moving
 _SOFTEST = np.array([100.0, 2.0])
 _WEAKEST_FORCE = 1.0
 
-# Each joint is braked beyond this share of its top speed, and pushed back near its stops.
-_SPEED_SHARE = 0.75
+# Shares of a joint's top speed: commands are slowed to the first, and the joint is braked beyond
+# the second. Near its stops it is pushed back.
+_PLANNED_SHARE, _SPEED_SHARE = 0.7, 0.88
 _BRAKE_RATE = 150.0  # 1/s
-_STOP_MARGIN = 0.1
+_STOP_MARGIN = 0.05
 _STOP_STIFFNESS = 1000.0  # 1/s²
 
 # Columns of the settings and rows of the scratch space that the compiled code receives.
 _STIFFNESS, _DAMPING, _FORCE, _PAYLOAD, _RELAX = 0, 2, 3, 4, 5
-_CHANGE, _ERROR, _SLIP, _WRENCH, _ROOT, _POSTURE = range(6)
+_CHANGE, _ERROR, _SLIP, _WRENCH, _ROOT, _POSTURE, _RIGHTING = range(7)
 
-_HOME, _LOWEST, _HIGHEST = panda.HOME, panda.LOWEST, panda.HIGHEST
+_LOWEST, _HIGHEST = panda.LOWEST, panda.HIGHEST
 _MAX_JOINT_SPEED, _MAX_TORQUE = panda.MAX_JOINT_SPEED, panda.MAX_TORQUE
 
 
@@ -130,6 +134,25 @@ def _to_base_axes(vector: Array, pitch: float, yaw: float) -> None:
 
 
 @inner
+def _spare_joints(rates: Array, pitch: float, yaw: float, scratch: Array) -> None:
+    """Slows the motion until the joint speeds that it needs, M⁻¹ Jᵀ Λ v, are within their plan."""
+    mobility, inertia, work = scratch[1], scratch[2], scratch[3]
+    velocity, momentum, share = work[_SLIP], work[_WRENCH], 1.0
+    for k in range(6):
+        velocity[k] = rates[k]
+    _to_base_axes(velocity, pitch, yaw)
+    for k in range(6):
+        momentum[k] = _row_times(inertia, k, velocity, len(inertia) - 1)
+    for j in range(JOINTS):
+        speed = 0.0
+        for k in range(6):
+            speed += mobility[k, j] * momentum[k]
+        share = min(share, _PLANNED_SHARE * _MAX_JOINT_SPEED[j] / (abs(speed) + 1e-9))
+    for k in range(6):
+        rates[k] *= share
+
+
+@inner
 def _follow(
     model: Model,
     wanted: Array,
@@ -138,9 +161,10 @@ def _follow(
     rates: Array,
     contact_height: float,
     time_step: float,
-    work: Array,
+    scratch: Array,
 ) -> None:
-    """Moves the reference, and leaves its acceleration, error and velocity in `work`."""
+    """Moves the reference, and leaves its acceleration, error and velocity in the scratch space."""
+    work = scratch[3]
     change, error, velocity = work[_CHANGE], work[_ERROR], work[_SLIP]
     position, frame = model.origins[JOINTS + 1], model.frames[JOINTS + 1]
     roll, pitch = np.arctan2(frame[2, 1], frame[2, 2]), -np.arcsin(frame[2, 0])
@@ -149,6 +173,7 @@ def _follow(
     for k in range(6):
         change[k] = wanted[k]
     allow(change, reference, contact_height)
+    _spare_joints(change, pitch, yaw, scratch)
     for k in range(6):
         change[k] = (change[k] - rates[k]) / time_step
         error[k] = 0.0 if settings[_RELAX] else reference[k] - tool[k]
@@ -159,9 +184,12 @@ def _follow(
         strongest = limits.MAX_MOMENT if first else settings[_FORCE]
         shrink(error, first, strongest / settings[_STIFFNESS + first // 3])
     for k in range(6):
-        rates[k] += change[k] * time_step
+        velocity[k] = rates[k] + change[k] * time_step
+    # Again, so that a sharp turn cannot use up the acceleration that braking needs.
+    allow(velocity, reference, contact_height)
+    for k in range(6):
+        change[k], rates[k] = (velocity[k] - rates[k]) / time_step, velocity[k]
         reference[k] = tool[k] + error[k] + rates[k] * time_step
-        velocity[k] = rates[k]
     for row in range(_CHANGE, _SLIP + 1):
         _to_base_axes(work[row], pitch, yaw)
 
@@ -180,16 +208,18 @@ def _control(
     scratch: Array,
     torques: Array,
 ) -> None:
-    inertia, work = scratch[2], scratch[3]
+    inverse_mass, mobility, inertia, work = scratch[0], scratch[1], scratch[2], scratch[3]
     change, error, slip, wrench = work[_CHANGE], work[_ERROR], work[_SLIP], work[_WRENCH]
-    root, posture = work[_ROOT], work[_POSTURE]
+    root, posture, righting = work[_ROOT], work[_POSTURE], work[_RIGHTING]
     jacobian, mass_matrix, size = model.jacobian, model.mass_matrix, joints.shape[1]
     for cell in range(len(joints)):
         q, speed, settings = joints[cell], speeds[cell], all_settings[cell]
         evaluate(model, q, speed)
-        _tool_inertia(model, scratch[0], scratch[1], inertia)
+        _tool_inertia(model, inverse_mass, mobility, inertia)
         pose = reference[cell]
-        _follow(model, wanted[cell], settings, pose, rates[cell], contact_height, time_step, work)
+        _follow(
+            model, wanted[cell], settings, pose, rates[cell], contact_height, time_step, scratch
+        )
 
         # D = √ω Λ √ω + K / ω, with each axis's own ω = √(K / Λ), is critical damping.
         for k in range(6):
@@ -206,7 +236,10 @@ def _control(
         # The force that accelerates the arm is exempt from the limit only where nothing can be met.
         free = 1.0 if pose[2] > contact_height else 0.0
         for j in range(size):
-            posture[j] = _POSTURE_RATE * (_POSTURE_RATE * (_HOME[j] - q[j]) - 2 * speed[j])
+            pull = clipped(-_POSTURE_SPRINGS[j] * q[j], -_POSTURE_TORQUE, _POSTURE_TORQUE)
+            righting[j] = pull - _POSTURE_DAMPING * speed[j]
+        for j in range(size):
+            posture[j] = _row_times(inverse_mass, j, righting, size)
         for k in range(6):
             change[k] = free * (change[k] - model.drift[k]) - _row_times(jacobian, k, posture, size)
         for k in range(6):

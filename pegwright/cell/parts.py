@@ -48,7 +48,7 @@ class Pin(Spec):
 
     @property
     def centre(self) -> Array:
-        return np.array(self.at_mm) * MM
+        return np.multiply(self.at_mm, MM, dtype=float)
 
     @property
     def outline(self) -> Array:
@@ -108,7 +108,7 @@ class Part(Spec):
 
     @cached_property
     def handle(self) -> Array:
-        return np.array([30, 20, 32]) * MM
+        return np.array([30 * MM, 20 * MM, 32 * MM])
 
     @cached_property
     def block(self) -> Array:

@@ -39,7 +39,8 @@ def reached(cells: CellBatch, goal: Pose, sideways: float, upwards: float, angle
     def test(reading: Reading) -> Mask:
         error = np.abs(goal - Pose(reading.peg))
         near = (np.hypot(error[:, 0], error[:, 1]) <= sideways) & (error[:, 2] <= upwards)
-        return reading.holding & near & (error[:, 3:].max(1) <= angle)
+        square: Mask = error[:, 3:].max(1) <= angle
+        return reading.holding & near & square
 
     return _steady(cells, test)
 
@@ -55,6 +56,7 @@ def inserted(cells: CellBatch, hole: Pose) -> Mask:
         near = np.hypot(error[:, 0], error[:, 1]) <= _SEARCH_RADIUS
         pins = np.array([pin.centre for pin in cells.part.pins])
         heights = error[:, 2:3] + error[:, 3:4] * pins[:, 1] - error[:, 4:5] * pins[:, 0]
-        return reading.supported & near & (np.abs(heights).max(1) <= _DEPTH_TOLERANCE)
+        deep: Mask = np.abs(heights).max(1) <= _DEPTH_TOLERANCE
+        return reading.supported & near & deep
 
     return _steady(cells, test)

@@ -30,7 +30,8 @@ def rotation_from_rpy(rpy: ArrayLike) -> Array:
 
 def wrap(angle: ArrayLike) -> Array:
     """The same angle within ±π."""
-    return (np.asarray(angle, dtype=float) + np.pi) % (2 * np.pi) - np.pi
+    wrapped: Array = (np.asarray(angle, dtype=float) + np.pi) % (2 * np.pi) - np.pi
+    return wrapped
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +107,7 @@ class Pose:
         moved: Array = self.position + (self.rotation @ np.asarray(point)[..., None])[..., 0]
         return moved
 
-    def raised(self, height: ArrayLike) -> Pose:
+    def raised(self, height: float | Array) -> Pose:
         vector = self.vector.copy()
         vector[..., 2] += height
         return Pose(vector)

@@ -40,7 +40,7 @@ class WideManifest(EstimatorManifest):
 
 class CloseManifest(EstimatorManifest):
     def shapes(self) -> tuple[list[int], list[int]]:
-        """For each part: x, y and yaw from the look's, their deviations, and the chance it is there."""
+        """For each part: x, y and yaw from the look's, their deviations, and if it is there."""
         return [SIDE, SIDE], [len(PARTS), 7]
 
 

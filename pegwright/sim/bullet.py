@@ -280,8 +280,8 @@ class _World:
                 )
             else:
                 shape = self._hull(shapes.pin_hull(part, pin, _PADDING) - middle)
-            link = panda.Link(Pose.at(*middle), 1e-6, np.zeros(3), 1e-12 * np.eye(3))
-            pieces.append(_Piece(link, 0, shape))
+            body = panda.Link(Pose.at(*middle), 1e-6, np.zeros(3), 1e-12 * np.eye(3))
+            pieces.append(_Piece(body, 0, shape))
         peg = self._add_chain(
             pieces,
             baseMass=part.mass_kg,

@@ -35,7 +35,7 @@ class HoleSlides:
 
 
 class PegSlides:
-    """The peg is pushed 20–30 mm over the table, from the moment that the hand is 0.25 m above it."""
+    """The peg is pushed 20–30 mm over the table, once the hand has come down to 0.25 m."""
 
     def __init__(self, sim: Simulation, rng: np.random.Generator) -> None:
         self._sim, self._seconds = sim, 0.0

@@ -28,7 +28,7 @@ class Placement(Spec):
     centre: tuple[float, float]
     spread: Annotated[float, Field(gt=0)]
     apart: Annotated[float, Field(ge=0.1)]
-    yaw: Annotated[float, Field(ge=0, le=1.5)]
+    yaw: Annotated[float, Field(ge=0, le=1)]
 
     @model_validator(mode="after")
     def _is_possible(self) -> Self:
@@ -55,7 +55,7 @@ class Randomise(Spec):
 
 
 class Noise(Spec):
-    """Standard deviations, but for the bias and offsets: those are bounds, drawn once an episode."""
+    """Standard deviations. The bias and the offsets are bounds, drawn once an episode."""
 
     joint: Annotated[float, Field(ge=0, le=0.002)]
     force: Annotated[float, Field(ge=0, le=10)]

@@ -36,8 +36,8 @@ def draw_setup(scene: Scene, cells: int, rng: np.random.Generator) -> Setup:
     return Setup(
         joints=np.tile(panda.HOME, (cells, 1)),
         hand_width=np.full(cells, panda.HAND_OPENING),
-        peg=Pose.at(*peg.T, yaw=peg_yaw),
-        hole=Pose.at(*hole.T, scene.part.block[2], yaw=hole_yaw),
+        peg=Pose.at(peg[:, 0], peg[:, 1], yaw=peg_yaw),
+        hole=Pose.at(hole[:, 0], hole[:, 1], scene.part.block[2], yaw=hole_yaw),
         peg_mass=scene.part.mass_kg * (1 + spread.mass_share * rng.uniform(-1, 1, cells)),
         gravity=panda.GRAVITY + spread.gravity * rng.uniform(-1, 1, cells),
         gain_error=1 + spread.gain_share * rng.uniform(-1, 1, (cells, 2)),

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from pegwright.cell.parts import MM, Part, Pin
 from pegwright.cell.pose import Array
@@ -81,7 +82,7 @@ def peg_inertia(part: Part) -> tuple[Array, Array]:
 
 
 def bore_outline(pin: Pin, gap: float, faces: int = BORE_FACES, fillet: float = 0.0) -> Array:
-    """The corners of the polygon whose faces all stand `gap` off the pin, with its edges rounded."""
+    """The corners of the polygon whose faces all stand `gap` off the filleted pin."""
     angles = np.arange(faces) * 2 * np.pi / faces
     normals = np.column_stack([np.cos(angles), np.sin(angles)])
     reach = (normals @ _shrunk(pin.outline, fillet).T).max(1) + fillet + gap
@@ -94,8 +95,8 @@ def bore_outline(pin: Pin, gap: float, faces: int = BORE_FACES, fillet: float = 
 def hole_wedges(part: Part, inset: float = 0.0) -> list[Array]:
     """The block as convex pieces, one behind each face of each bore.
 
-    `inset` moves the block's real faces inwards, for an engine that pads every piece. The seams stay
-    in place, so that padded pieces overlap there and leave no groove to catch a pin.
+    `inset` moves the block's real faces inwards, for an engine that pads every piece. The seams
+    stay in place, so that padded pieces overlap there and leave no groove to catch a pin.
     """
     gap, bevel = part.clearance_mm * MM / 2 + inset, inset * (np.sqrt(2) - 1)
     chamfer = part.chamfer_mm * MM + bevel - inset if part.chamfer_mm else 0.0
@@ -115,10 +116,10 @@ def hole_wedges(part: Part, inset: float = 0.0) -> list[Array]:
     return wedges
 
 
-def _share_of_block(part: Part, pin: Pin, inset: float) -> shapely.Geometry:
+def _share_of_block(part: Part, pin: Pin, inset: float) -> BaseGeometry:
     """The pin's cell of the power diagram: convex, and together they tile the block."""
     x, y = part.block[:2] / 2 - inset
-    share: shapely.Geometry = shapely.box(-x, -y, x, y)
+    share: BaseGeometry = shapely.box(-x, -y, x, y)
     for other in part.pins:
         if other is not pin:
             distance = np.linalg.norm(other.centre - pin.centre)

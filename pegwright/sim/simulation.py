@@ -77,7 +77,7 @@ class Simulation:
         width = self.cells.now.hand_width
         wanted = self.cells.command.hand_width.clip(0, panda.HAND_OPENING)
         # A hand that is told nonsense closes: it must not drop what it holds.
-        speeds = (np.nan_to_num(wanted) - width) / 2 / PERIOD
+        speeds: Array = (np.nan_to_num(wanted) - width) / 2 / PERIOD
         return speeds.clip(-panda.FINGER_SPEED, panda.FINGER_SPEED)
 
     def __enter__(self) -> Self:

@@ -64,7 +64,7 @@ class Light:
 
 
 class Stage:
-    """The table, the parts, and the arm or only its hand. With `window` it appears on the screen."""
+    """The table, the parts, and the arm or only its hand. `window` puts it on the screen."""
 
     def __init__(self, part: Part, window: bool = False, hand_only: bool = False) -> None:
         self.client = client = Client(window)
@@ -174,7 +174,7 @@ def _arm_frames(snapshot: Snapshot) -> list[tuple[Array, Array]]:
 
 
 def _projection(camera: Camera, window: Window) -> Array:
-    """An off-centre lens that sees just the window. The renderer samples pixels' lower left corners."""
+    """An off-centre lens for just the window. The renderer samples pixels' lower left corners."""
     focal = camera.focal_length / window.step
     centre_x = ((camera.width - 1) / 2 - window.left) / window.step
     centre_y = window.rows - 1 - ((camera.height - 1) / 2 - window.top) / window.step

@@ -9,7 +9,7 @@ SEATED_WITHIN = 1 * MM
 
 
 def pin_errors(part: Part, peg: Pose, hole: Pose) -> Array:
-    """(cells, pins, 3): each pin's tip, from the middle of its bore's mouth, in the hole's frame."""
+    """(cells, pins, 3): each pin's tip, from its bore's mouth, in the hole's frame."""
     centres = np.array([[*pin.centre, 0.0] for pin in part.pins])
     hole_from_peg = hole.inverse() @ peg
     tips = centres @ hole_from_peg.rotation.swapaxes(1, 2) + hole_from_peg.position[:, None]

@@ -26,7 +26,7 @@ class Pick(PolicySkill):
     """Of the peg at the end."""
     pitch: Tilt = 0.0
     """Of the peg at the end."""
-    yaw: Annotated[Radians, Ge(-1.5), Le(1.5)] | None = None
+    yaw: Annotated[Radians, Ge(-1.0), Le(1.0)] | None = None
     """Of the peg at the end, in the base frame. By default it is lifted as it stood."""
     model: str = "pick"
     """A model's name, or the path of its folder."""
@@ -38,7 +38,8 @@ class Pick(PolicySkill):
         self.cell.believe_peg_at(peg)
         self._has_opened = False
         yaw = peg.yaw if self.yaw is None else self.yaw
-        return Pose.at(*peg.position[:2], self.height, self.roll, self.pitch, yaw)
+        x, y, _ = peg.position
+        return Pose.at(x, y, self.height, self.roll, self.pitch, yaw)
 
     def is_done(self, target: Pose) -> bool:
         cell = self.cell

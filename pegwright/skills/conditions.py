@@ -50,7 +50,7 @@ class PegAligned(CellCondition):
 
 
 class PegInserted(CellCondition):
-    """Succeeds once the hole has stopped the peg at full depth, and after the hand lets go there."""
+    """Succeeds once the hole has stopped the peg at full depth, also after the hand lets go."""
 
     hole: Pose
 

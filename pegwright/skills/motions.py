@@ -5,7 +5,7 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge, Le
 
-from pegwright.cell import limits, panda
+from pegwright.cell import limits, panda, peg_state
 from pegwright.cell.cell import Cell
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
@@ -107,7 +107,8 @@ class CloseHand(Skill):
 
     def run(self) -> Steps:
         yield from _move_hand(self.cell, 0.0)
-        yield  # a third steady reading, for a condition that follows
+        while self.cell.holding and not peg_state.held(self.cell.batch)[0]:
+            yield  # so that a PegHeld that follows has its steady readings
 
 
 class Release(Skill):

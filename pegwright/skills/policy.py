@@ -22,7 +22,7 @@ _FORCE_MARGIN = 15.0
 
 
 class PolicySkill(Skill):
-    """Each period the network alone chooses the motion and the hand. The leaf only judges the end."""
+    """Each period the network alone chooses the motion and the hand. The leaf judges the end."""
 
     model: str
     """A model's name, or the path of its folder."""
@@ -38,7 +38,7 @@ class PolicySkill(Skill):
         raise NotImplementedError
 
     def setup(self, **_: object) -> None:
-        """A missing or broken model shows before anything moves, where the tree names it outright."""
+        """A missing or broken model shows before anything moves, unless a key names it."""
         try:
             name = self.model
         except LookupError:

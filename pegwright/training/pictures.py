@@ -1,4 +1,4 @@
-"""Renders the estimator's data set: for each layout, a wide window and a close one for each part."""
+"""Renders the estimator's data set: of each layout, a wide window and each part's close one."""
 
 import hashlib
 from collections.abc import Iterator
@@ -12,7 +12,7 @@ import numpy as np
 from pegwright.cell import limits, panda
 from pegwright.cell.camera import Picture, Window
 from pegwright.cell.dynamics import joints_for, panda_model
-from pegwright.cell.pose import Array, Pose
+from pegwright.cell.pose import Array, Mask, Pose
 from pegwright.errors import make_folder
 from pegwright.perception import looks
 from pegwright.runs.workers import map_in_order
@@ -27,10 +27,10 @@ _AWAY = Pose.at(z=-1.0)  # under the table
 
 @dataclass
 class Layout:
-    """Rows of `places` and `present` are the hole's and the peg's. Pictures are grey and noiseless."""
+    """Rows are the hole's and the peg's. Pictures are grey and free of noise."""
 
     places: Array  # x, y, yaw
-    present: Array  # whether the part stands on the table
+    present: Mask  # whether the part stands on the table
     windows: list[Window]  # the wide one, then each part's
     pictures: list[Picture]
 
@@ -81,7 +81,7 @@ def render_layout(scene: Scene, rng: np.random.Generator) -> Layout:
     return Layout(places, present, windows, pictures)
 
 
-def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Array, Array]:
+def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Array, Mask]:
     """Mostly the start of an episode, and otherwise the arm over the table, as on a second try."""
     setup = draw_setup(scene, 1, rng)
     # Parts get pushed, so they stand a little further out, and closer together, than at the start.

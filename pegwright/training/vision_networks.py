@@ -1,5 +1,7 @@
 """The estimator's two networks. Both take grey pictures (batch, 128, 128) with values up to 255."""
 
+from itertools import pairwise
+
 import torch
 from torch import nn
 
@@ -13,9 +15,9 @@ class Backbone(nn.Module):
 
     def __init__(self, channels: tuple[int, ...]) -> None:
         super().__init__()
-        # A strided first layer spares a quarter of the time on a CPU, and pooling would blur edges.
+        # The first layer strides, because at full size it would take most of a CPU's time.
         layers: list[nn.Module] = [nn.Conv2d(1, channels[0], 4, 2, 1), nn.ReLU()]
-        for before, after in zip(channels, channels[1:], strict=False):
+        for before, after in pairwise(channels):
             convolution = nn.Conv2d(before, after, 3, padding=1, bias=False)
             layers += [convolution, nn.MaxPool2d(2), nn.BatchNorm2d(after), nn.ReLU()]
         features = channels[-1] * (SIDE >> len(channels)) ** 2
@@ -65,7 +67,7 @@ class WideNetwork(nn.Module):
 
 
 class CloseNetwork(nn.Module):
-    """For each part: its offset from the look, the offset's deviation, and the chance it is there."""
+    """For each part: its offset from the look, that offset's deviation, and if it is there."""
 
     unit: torch.Tensor
 

@@ -20,7 +20,7 @@ class Sampler:
         self._wide = wide_look(scene)
 
     def wide(self, count: int, twins: bool) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
-        """Pictures, places and presence. With `twins`, the second half repeats the first's poses."""
+        """Pictures, places and presence. With `twins`, the second half repeats the first."""
         rng, wide = self._rng, self._wide
         chosen = rng.integers(len(self._layouts), size=count)
         # Shifting and turning the look stands for moving the parts the other way.

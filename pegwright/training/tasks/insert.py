@@ -4,8 +4,8 @@ from typing import ClassVar
 
 import numpy as np
 
-from pegwright.cell import peg_state
-from pegwright.cell.parts import MM, Part
+from pegwright.cell import limits, peg_state
+from pegwright.cell.parts import MM
 from pegwright.cell.pose import Ids, Pose, turned
 from pegwright.sim import truth
 from pegwright.sim.engine import PEG_ON_HOLE
@@ -20,7 +20,7 @@ _WORST_OFFSET = 6 * MM
 _WORST_TURN = np.radians(1.4)
 _CLOSE_FIT_MM = 0.1
 _USUAL_TILT = 0.13  # more is slow to undo
-_FORCE_LIMITS = (5.0, 20.0)
+_LEAST_FORCE = 5.0
 
 
 class InsertTask(Task):
@@ -62,8 +62,8 @@ class InsertTask(Task):
         """A close fit wedges where a loose one forgives, so some cells always have one."""
         if scene.part.clearance_mm <= _CLOSE_FIT_MM:
             return [(scene, 1.0)]
-        part = Part(**dict(scene.part) | {"clearance_mm": _CLOSE_FIT_MM})
-        return [(scene, 0.8), (Scene(**dict(scene) | {"part": part}), 0.2)]
+        part = scene.part.model_copy(update={"clearance_mm": _CLOSE_FIT_MM})
+        return [(scene, 0.8), (scene.model_copy(update={"part": part}), 0.2)]
 
     def __init__(self, sim: Simulation, cells: int) -> None:
         super().__init__(sim, cells)
@@ -87,7 +87,7 @@ class InsertTask(Task):
         askew *= self.rng.random((count, 1))
         self.start_holding(ids, setup, Pose(believed.raised(height).vector + askew))
         self.aim.goal.vector[ids] = believed.raised(-self.part.pin_length).vector
-        limit = np.exp(self.rng.uniform(*np.log(_FORCE_LIMITS), count))
+        limit = np.exp(self.rng.uniform(np.log(_LEAST_FORCE), np.log(limits.MAX_FORCE), count))
         self.sim.cells.command.max_force[ids] = self._peak[ids] = limit
         self._friction[ids] = setup.hole_friction
 
