@@ -22,6 +22,21 @@ class Window(NamedTuple):
     rows: int
     step: int = 1
 
+    @property
+    def from_frame(self) -> Array:
+        """The homography from the frame's pixels to the window's."""
+        return np.array([[1.0, 0, -self.left], [0, 1, -self.top], [0, 0, self.step]])
+
+    def of(self, frame: Picture) -> Picture:
+        return frame[self.top :: self.step, self.left :: self.step][: self.rows, : self.columns]
+
+
+def to_pixels(projection: Array, points: Array) -> Array:
+    """Points (n, 3) of the base frame, through a projection (3, 4)."""
+    projected = points @ projection[:, :3].T + projection[:, 3]
+    pixels: Array = projected[:, :2] / projected[:, 2:]
+    return pixels
+
 
 class Camera(Spec):
     """Mount and lens. The picture's top is towards +z, and pixel centres have whole coordinates."""

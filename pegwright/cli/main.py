@@ -15,6 +15,7 @@ COMMANDS = {
     "eval": "Run a tree for many episodes and report how often it succeeds.",
     "eval-locate": "Measure the accuracy and rate of the hole estimator.",
     "train": "Train a policy or the hole estimator.",
+    "locate": "Find the hole or the peg in a picture.",
     "pictures": "Generate the hole estimator's data set.",
     "check": "Find the mistakes in tree files without running them.",
     "convert": "Convert a tree file from XML to YAML, or back.",

@@ -62,10 +62,10 @@ def parse_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
     return values
 
 
-def write_file(path: Path, text: str, force: bool) -> None:
+def write_file(path: Path, content: str | bytes, force: bool) -> None:
     try:
-        with path.open("w" if force else "x", encoding="utf-8", newline="\n") as file:
-            file.write(text)
+        with path.open("wb" if force else "xb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
     except FileExistsError:
         raise InputError(f"{path} exists. Choose another name, or give --force.") from None
     except OSError as error:

@@ -1,6 +1,5 @@
 """Finds a part in the camera's pictures: first over the whole table, then by close looks."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -8,19 +7,17 @@ import numpy as np
 from pegwright.cell.camera import Camera, Window
 from pegwright.cell.cell import CameraFeed
 from pegwright.cell.parts import Part, PartName
-from pegwright.cell.pose import Array, Pose
 from pegwright.errors import InputError
 from pegwright.models import Manifest, ModelShelf, Tensor
 from pegwright.perception import looks
-from pegwright.perception.looks import CAPTURE, PARTS, SIDE, Look
+from pegwright.perception.estimate import Estimate
+from pegwright.perception.looks import CAPTURE, PARTS, SIDE, WELL_AIMED, Look
 
 SHIPPED = Path(__file__).with_name("models")
 WIDE, CLOSE = "locate-wide", "locate-close"
 
 _MOST_CLOSE_LOOKS = 5
-# A look aimed this well gives the network's best precision.
-_WELL_AIMED = np.array([0.0012, 0.0012, 0.02])
-_WIDEST_DEVIATION = np.array([0.0006, 0.0006, 0.012])
+_WIDEST_DEVIATION = np.array([0.001, 0.001, 0.025])
 
 
 class EstimatorManifest(Manifest):
@@ -42,12 +39,6 @@ class CloseManifest(EstimatorManifest):
     def shapes(self) -> tuple[list[int], list[int]]:
         """For each part: x, y and yaw from the look's, their deviations, and if it is there."""
         return [SIDE, SIDE], [len(PARTS), 7]
-
-
-@dataclass(frozen=True)
-class Estimate:
-    pose: Pose
-    deviation: Array  # standard, of x, y and yaw in the part's own frame
 
 
 class Estimator:
@@ -78,7 +69,7 @@ class Estimator:
             answer = self._close(self._cut(feed, look, look.window(self._camera)))[0, index]
             offset, deviation, seen = answer[:3], answer[3:6], answer[6]
             place = look.to_base(offset.clip(-CAPTURE, CAPTURE))
-            if (np.abs(offset) <= _WELL_AIMED).all():
+            if (np.abs(offset) <= WELL_AIMED).all():
                 if seen < 0.5 or (deviation > _WIDEST_DEVIATION).any():
                     break
                 return Estimate(self._part.standing(which, *place), deviation.astype(float))

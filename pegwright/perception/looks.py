@@ -19,6 +19,8 @@ PARTS: tuple[PartName, ...] = ("hole", "peg")
 WIDE_STEP = 4
 # How far off a close look may be aimed, which is also the unit of its answers: x, y [m], yaw [rad].
 CAPTURE = np.array([0.02, 0.02, 0.25])
+# A look aimed this well gives the network's best precision.
+WELL_AIMED = np.array([0.003, 0.003, 0.05])
 
 _CORNERS = np.array([[0, 0, SIDE - 1, SIDE - 1], [0, SIDE - 1, 0, SIDE - 1], [1, 1, 1, 1]])
 
@@ -58,13 +60,9 @@ class Look:
 
     def cut(self, camera: Camera, window: Window, grey: Picture) -> Picture:
         """This look, from the grey pixels of a window that covers it."""
-        scale = 1 / window.step
-        window_from_frame = np.array(
-            [[scale, 0, -window.left * scale], [0, scale, -window.top * scale], [0, 0, 1]]
-        )
         square = cv2.warpPerspective(
             grey,
-            window_from_frame @ self.frame_from_look(camera),
+            window.from_frame @ self.frame_from_look(camera),
             (SIDE, SIDE),
             flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
             borderMode=cv2.BORDER_REPLICATE,

@@ -106,7 +106,7 @@ class _World:
         self._peg_centre, self._peg_moments = shapes.peg_inertia(part)
         self._robot, self._peg = self._add_robot(), self._add_peg(part)
         self._table = self._add_fixed(self._boxes([shapes.TABLE]), _PIN | _PEG_BODY | _HAND)
-        client.changeDynamics(self._table, -1, lateralFriction=shapes.TABLE_FRICTION)
+        client.changeDynamics(self._table, -1, lateralFriction=shapes.TABLE_FRICTION, frictionAnchor=1)
         self._hole = [self._add_fixed(self._boxes([shapes.block_box(part)]), _PEG_BODY | _HAND)]
         for wedge in shapes.hole_wedges(part, _PADDING):
             self._hole.append(self._add_fixed(self._hull(wedge), _PIN))

@@ -39,6 +39,11 @@ def box_mesh(box: shapes.Box, openings: list[Array] | None = None) -> Array:
     return _prism(outline, low[2], high[2], openings)
 
 
+def disc_mesh(radius: float, height: float) -> Array:
+    angles = np.arange(_DRAWN_FACES) * 2 * np.pi / _DRAWN_FACES
+    return _prism(radius * np.column_stack([np.cos(angles), np.sin(angles)]), 0, height)
+
+
 def peg_mesh(part: Part) -> Array:
     pins = [_prism(pin.centre + pin.outline, 0, part.pin_length) for pin in part.pins]
     return np.vstack([*map(box_mesh, shapes.peg_boxes(part)), *pins])

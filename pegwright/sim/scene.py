@@ -19,6 +19,7 @@ def _ascending(pair: tuple[float, float]) -> tuple[float, float]:
 Share = Annotated[float, Field(ge=0, le=0.5)]
 Friction = Annotated[float, Field(ge=0.01, le=2)]
 FrictionRange = Annotated[tuple[Friction, Friction], AfterValidator(_ascending)]
+Gain = Annotated[float, Field(ge=0, le=4)]
 Disturbance = Literal["hole_slides", "peg_slides", "blackout"]
 
 
@@ -68,6 +69,17 @@ class Noise(Spec):
     hole_offset_deg: Annotated[float, Field(ge=0, le=30)]
 
 
+class Clutter(Spec):
+    """What troubles the camera, drawn for each episode."""
+
+    objects: Annotated[int, Field(ge=0, le=8)] = 0
+    colour: Annotated[float, Field(ge=0, le=0.4)] = 0.0  # how far each colour may stray, of 1
+    pattern: Share = 0.0  # how far the table's brightness may stray
+    hidden_share: Annotated[float, Field(ge=0, le=1)] = 0.0  # of the block's top face
+    blur_px: Annotated[float, Field(ge=0, le=8)] = 0.0  # the most
+    exposure: Annotated[tuple[Gain, Gain], AfterValidator(_ascending)] = (1.0, 1.0)
+
+
 class Scene(Spec):
     sensor: Literal["tracker", "camera"]
     time_limit_s: Annotated[float, Field(gt=0, le=3600)]
@@ -77,3 +89,4 @@ class Scene(Spec):
     noise: Noise
     camera: Camera
     disturbances: tuple[Disturbance, ...]
+    clutter: Clutter | None = None

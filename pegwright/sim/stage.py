@@ -12,9 +12,10 @@ from pegwright.cell.parts import Part
 from pegwright.cell.pose import Array, Pose, rotation_from_rpy
 from pegwright.sim import meshes, shapes
 from pegwright.sim.bullet_client import Client, pybullet
+from pegwright.sim.clutter import Decor, object_meshes
 
-_MESHES = Path(pybullet_data.getDataPath()) / "franka_panda" / "meshes"
-_ARM_FILES = (
+MESHES = Path(pybullet_data.getDataPath()) / "franka_panda" / "meshes"
+ARM_FILES = (
     "collision/link0",
     *(f"visual/link{i}" for i in range(1, 7)),
     "collision/link7",
@@ -22,11 +23,12 @@ _ARM_FILES = (
     "visual/finger",
     "visual/finger",
 )
-_HAND_FILES = 3
+HAND_FILES = 3
 _TABLE, _PEG, _BLOCK = (0.9, 0.9, 0.88), (0.9, 0.52, 0.12), (0.3, 0.45, 0.66)
 # The renderer casts no shadows, so the shade inside the bores is part of their colour.
-_BORES = (0.12, 0.18, 0.26)
-_HULL_MARGIN = 0.015  # a link's drawn mesh may stand a little outside its collision hull
+_SHADE = 0.4
+_BORES = tuple(_SHADE * value for value in _BLOCK)
+OUT_OF_SIGHT = Pose.at(z=-1.0)
 _NEAR, _FAR = 0.05, 10.0
 _OPENGL_FROM_CAMERA = np.diag([1.0, -1.0, -1.0, 1.0])
 
@@ -69,26 +71,46 @@ class Stage:
     def __init__(self, part: Part, window: bool = False, hand_only: bool = False) -> None:
         self.client = client = Client(window)
         block, bores = meshes.hole_meshes(part)
-        self._add_mesh(meshes.box_mesh(shapes.TABLE), _TABLE)
+        self._table = self._add_mesh(meshes.box_mesh(shapes.TABLE), _TABLE)
+        self._objects: list[int] = []
+        self._decor: Decor | None = None
         self._peg = self._add_mesh(meshes.peg_mesh(part), _PEG)
         self._hole = self._add_mesh(block, _BLOCK), self._add_mesh(bores, _BORES)
         self._arm = []
-        for name in _ARM_FILES[-_HAND_FILES:] if hand_only else _ARM_FILES:
-            shape = client.createVisualShape(pybullet.GEOM_MESH, fileName=f"{_MESHES / name}.obj")
+        for name in ARM_FILES[-HAND_FILES:] if hand_only else ARM_FILES:
+            shape = client.createVisualShape(pybullet.GEOM_MESH, fileName=f"{MESHES / name}.obj")
             self._arm.append(client.createMultiBody(baseVisualShapeIndex=shape))
 
     def show(self, snapshot: Snapshot) -> None:
         self._place(self._peg, snapshot.peg)
         for body in self._hole:
             self._place(body, snapshot.hole)
-        frames = _arm_frames(snapshot)[-len(self._arm) :]
+        frames = arm_frames(snapshot)[-len(self._arm) :]
         for body, (position, rotation) in zip(self._arm, frames, strict=True):
             self._place(body, Pose.from_matrix(position, rotation))
+
+    def decorate(self, decor: Decor | None) -> None:
+        """None is the plain cell."""
+        if decor is self._decor:
+            return
+        self._decor = decor
+        self._objects = self._objects or [self._add_mesh(m, _TABLE) for m in object_meshes()]
+        table, peg, hole = decor.tints if decor else np.zeros((3, 3))
+        block = hole + _BLOCK
+        bodies = self._table, self._peg, *self._hole
+        colours = table + _TABLE, peg + _PEG, block, block * _SHADE
+        for body, colour in zip(bodies, colours, strict=True):
+            self._paint(body, colour)
+        for body in self._objects:
+            self._place(body, OUT_OF_SIGHT)
+        for mesh, pose, colour in decor.objects if decor else ():
+            self._place(self._objects[mesh], pose)
+            self._paint(self._objects[mesh], colour)
 
     def picture(self, camera: Camera, window: Window, light: Light) -> Picture:
         """RGB, of shape (rows, columns, 3)."""
         view = _OPENGL_FROM_CAMERA @ np.vstack([camera.camera_from_base, (0, 0, 0, 1)])
-        _, _, rgba, _, _ = self.client.getCameraImage(
+        _, _, rgba, _, bodies = self.client.getCameraImage(
             window.columns,
             window.rows,
             viewMatrix=view.T.ravel().tolist(),
@@ -98,11 +120,16 @@ class Stage:
             lightDiffuseCoeff=0.5 * light.strength,
             lightSpecularCoeff=0.0,
             shadow=0,
-            flags=pybullet.ER_NO_SEGMENTATION_MASK,
+            flags=0 if self._decor else pybullet.ER_NO_SEGMENTATION_MASK,
             renderer=pybullet.ER_TINY_RENDERER,
         )
         pixels = np.asarray(rgba, dtype=np.uint8).reshape(window.rows, window.columns, 4)
-        return np.ascontiguousarray(pixels[..., :3])
+        picture = np.ascontiguousarray(pixels[..., :3])
+        if self._decor:
+            on_table = np.reshape(bodies, picture.shape[:2]) == self._table
+            gain = np.where(on_table, self._decor.pattern_in(camera, window), 1)
+            picture = (picture * gain[..., None]).clip(0, 255).astype(np.uint8)
+        return picture
 
     def close(self) -> None:
         self.client.close()
@@ -110,7 +137,10 @@ class Stage:
     def _place(self, body: int, pose: Pose) -> None:
         self.client.resetBasePositionAndOrientation(body, pose.position, pose.quat_xyzw)
 
-    def _add_mesh(self, triangles: Array, colour: tuple[float, float, float]) -> int:
+    def _paint(self, body: int, colour: Array) -> None:
+        self.client.changeVisualShape(body, -1, rgbaColor=(*colour.clip(0, 1), 1))
+
+    def _add_mesh(self, triangles: Array, colour: tuple[float, ...]) -> int:
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         areas = np.linalg.norm(normals, axis=1)
         real = areas > 1e-14
@@ -126,41 +156,8 @@ class Stage:
         return body
 
 
-class Renderer:
-    """Takes pictures. PyBullet spends 18 ms on the arm even out of view, so then it is left out."""
-
-    def __init__(self, part: Part) -> None:
-        self._whole, self._without_arm = Stage(part), Stage(part, hand_only=True)
-        self._hulls = []
-        for name in _ARM_FILES[:-_HAND_FILES]:
-            lines = (_MESHES / "collision" / f"{Path(name).name}.obj").read_text().splitlines()
-            self._hulls.append(np.loadtxt([ln[2:] for ln in lines if ln.startswith("v ")]))
-
-    def picture(self, snapshot: Snapshot, camera: Camera, window: Window, light: Light) -> Picture:
-        stage = self._whole if self._sees_arm(snapshot, camera, window) else self._without_arm
-        stage.show(snapshot)
-        return stage.picture(camera, window, light)
-
-    def close(self) -> None:
-        self._whole.close()
-        self._without_arm.close()
-
-    def _sees_arm(self, snapshot: Snapshot, camera: Camera, window: Window) -> bool:
-        x, y, depth = camera.projection
-        right, bottom = (window[k] + window[k + 2] * window.step for k in range(2))
-        inward = np.array(
-            [x - window.left * depth, right * depth - x, y - window.top * depth, bottom * depth - y]
-        )
-        inward /= np.linalg.norm(inward[:, :3], axis=1, keepdims=True)
-        for hull, (position, rotation) in zip(self._hulls, _arm_frames(snapshot), strict=False):
-            distances = (hull @ rotation.T + position) @ inward[:, :3].T + inward[:, 3]
-            if distances.max(0).min() > -_HULL_MARGIN:
-                return True
-        return False
-
-
-def _arm_frames(snapshot: Snapshot) -> list[tuple[Array, Array]]:
-    """Position and rotation of each of `_ARM_FILES`. Matrices, as a link may point anywhere."""
+def arm_frames(snapshot: Snapshot) -> list[tuple[Array, Array]]:
+    """Position and rotation of each of `ARM_FILES`. Matrices, as a link may point anywhere."""
     frames = [(np.zeros(3), np.eye(3))]
     for link, angle in zip((*panda.LINKS, panda.HAND), (*snapshot.joints, 0.0), strict=True):
         position, rotation = frames[-1]

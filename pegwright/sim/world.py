@@ -62,4 +62,4 @@ class World:
         if self._tracker:
             self._tracker.refresh(self.snapshot())
         if self._feed:
-            self._feed.black = self.disturbance == "blackout" and self.time < BLACKOUT_SECONDS
+            self._feed.next_frame(self.disturbance == "blackout" and self.time < BLACKOUT_SECONDS)

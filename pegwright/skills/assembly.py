@@ -7,6 +7,7 @@ from annotated_types import Ge, Le
 from pegwright.cell import peg_state
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
+from pegwright.skills.observations import lowest_edge
 from pegwright.skills.policy import ForceLimit, PolicySkill
 from pegwright.skills.quantities import Metres, Radians
 from pegwright.skills.skill import Failed, Timeout
@@ -46,7 +47,7 @@ class Pick(PolicySkill):
         spare = cell.hand_width - cell.part.handle[1]
         self._has_opened |= spare > 0
         blocked = all(reading.wrench[0, 2] > _BLOCKED_FORCE for reading in cell.batch.recent)
-        if not cell.holding and (blocked or (self._has_opened and spare < -8 * MM)):
+        if not cell.holding and (blocked or (self._has_opened and spare < -3 * MM)):
             raise Failed("missed")
         return bool(peg_state.reached(cell.batch, target, 6 * MM, 6 * MM, 0.035)[0])
 
@@ -85,7 +86,7 @@ class Insert(_CarryingSkill):
     are on the block. It may also fail with "dropped" or "too much force".
     """
 
-    max_force: ForceLimit = 8.0
+    max_force: ForceLimit = 7.0
     """The hardest that the arm may push."""
     model: str = "insert"
     """A model's name, or the path of its folder."""
@@ -105,7 +106,9 @@ class Insert(_CarryingSkill):
         depth = self._depth()
         if depth > self.cell.part.pin_length - 2 * MM and not self.cell.batch.now.supported[0]:
             return "missed"
-        return "jammed" if depth > 2 * MM else "missed" if depth > -2 * MM else "timed out"
+        return "jammed" if depth > 4 * MM else "missed" if depth > -2 * MM else "timed out"
 
     def _depth(self) -> float:
-        return float(self.hole.vector[2] - self.cell.batch.now.peg[0, 2])
+        """Of the lowest edge of a pin."""
+        batch = self.cell.batch
+        return float(self.hole.vector[2] - lowest_edge(batch, Pose(batch.now.peg))[0])

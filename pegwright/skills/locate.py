@@ -8,13 +8,11 @@ from annotated_types import Ge, Le
 
 from pegwright.cell.cell import Tracker
 from pegwright.cell.parts import PartName
-from pegwright.cell.pose import Array, Pose, wrap
+from pegwright.cell.pose import Pose, wrap
+from pegwright.perception.estimate import Estimate
 from pegwright.skills.quantities import Metres, Radians
 from pegwright.skills.skill import Skill, Steps, Timeout
 from pegwright.trees import Out
-
-# The half-width of a 95% interval, in standard deviations: of a circle, and on a line.
-_CIRCLE_95, _LINE_95 = 2.448, 1.96
 
 
 class _Locate(Skill):
@@ -45,19 +43,19 @@ class _Locate(Skill):
 
     def run(self) -> Steps:
         if self.cell.tracker:
-            pose, deviation = yield from self._average(self.cell.tracker)
+            estimate = yield from self._average(self.cell.tracker)
         else:
             assert self.cell.feed
-            while (estimate := self._estimator.locate(self.cell.feed, self._which)) is None:
+            while (found := self._estimator.locate(self.cell.feed, self._which)) is None:
                 yield
-            pose, deviation = estimate.pose, estimate.deviation
-        self.pose = pose
-        self.uncertainty = float(_CIRCLE_95 * np.sqrt(np.mean(deviation[:2] ** 2)))
-        self.yaw_uncertainty = float(_LINE_95 * deviation[2])
+            estimate = found
+        self.pose = estimate.pose
+        self.uncertainty = estimate.uncertainty
+        self.yaw_uncertainty = estimate.yaw_uncertainty
         if self._which == "peg":
-            self.cell.believe_peg_at(pose)
+            self.cell.believe_peg_at(estimate.pose)
 
-    def _average(self, tracker: Tracker) -> Generator[None, None, tuple[Pose, Array]]:
+    def _average(self, tracker: Tracker) -> Generator[None, None, Estimate]:
         readings = [tracker.read(self._which).vector]
         while len(readings) < self.readings:
             yield
@@ -66,7 +64,7 @@ class _Locate(Skill):
         offsets[:, 5] = wrap(offsets[:, 5])
         x, y, _, _, _, yaw = readings[0] + offsets.mean(0)
         pose = self.cell.part.standing(self._which, x, y, yaw)
-        return pose, tracker.deviation / np.sqrt(len(readings))
+        return Estimate(pose, tracker.deviation / np.sqrt(len(readings)))
 
 
 class LocateHole(_Locate):

@@ -8,7 +8,7 @@ from annotated_types import Ge, Le
 from pegwright.cell import limits, panda, peg_state
 from pegwright.cell.cell import Cell
 from pegwright.cell.parts import MM
-from pegwright.cell.pose import Pose
+from pegwright.cell.pose import Array, Pose
 from pegwright.skills.quantities import Metres, Radians, Speed
 from pegwright.skills.skill import Failed, Skill, Steps
 
@@ -30,6 +30,11 @@ def move_to(cell: Cell, goal: Pose, speed: float = limits.MAX_SPEED) -> Steps:
         blocked = blocked + 1 if pushing and cell.tool_speed < speed / 4 else 0
         if blocked >= _BLOCKED_PERIODS:
             raise Failed("too much force")
+
+
+def _shifted(cell: Cell, change: Array) -> Pose:
+    """From where the tool is, which contact may have pressed a little out of the workspace."""
+    return Pose(cell.tool.vector.clip(limits.LOWEST, limits.HIGHEST) + change)
 
 
 def _move_hand(cell: Cell, width: float) -> Steps:
@@ -77,7 +82,7 @@ class MoveBy(_Move):
 
     def run(self) -> Steps:
         change = np.array([self.x, self.y, self.z, self.roll, self.pitch, self.yaw])
-        yield from move_to(self.cell, Pose(self.cell.tool.vector + change), self.speed)
+        yield from move_to(self.cell, _shifted(self.cell, change), self.speed)
 
 
 class Home(_Move):
@@ -87,7 +92,7 @@ class Home(_Move):
         tool = self.cell.tool
         if tool.position[2] < self.cell.part.contact_height:
             clear = self.cell.part.contact_height + 20 * MM - tool.position[2]
-            yield from move_to(self.cell, tool.raised(clear), self.speed)
+            yield from move_to(self.cell, _shifted(self.cell, Pose.at(z=clear).vector), self.speed)
         yield from move_to(self.cell, panda.HOME_TOOL, self.speed)
 
 
@@ -122,4 +127,4 @@ class Release(Skill):
         cell.set_hand(panda.HAND_OPENING)
         while cell.hand_width < cell.part.handle[1] + 8 * MM:
             yield
-        yield from move_to(cell, cell.tool.raised(self.retreat))
+        yield from move_to(cell, _shifted(cell, Pose.at(z=self.retreat).vector))

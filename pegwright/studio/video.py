@@ -10,7 +10,7 @@ from pegwright.cell.camera import Camera, Picture
 from pegwright.cell.command import PERIOD
 from pegwright.errors import InputError
 from pegwright.sim.bullet_client import silenced
-from pegwright.sim.sensors import shared_renderer
+from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.stage import Light, Snapshot
 from pegwright.sim.world import World
 from pegwright.trees import Action, Status, Tree

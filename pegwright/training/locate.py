@@ -9,14 +9,15 @@ from torch import nn
 from torch.nn import functional
 
 from pegwright.perception.estimator import CLOSE, WIDE, CloseManifest, WideManifest
+from pegwright.perception.looks import WELL_AIMED
 from pegwright.sim.scene import Scene
 from pegwright.training.files import Report, Run, best_device
 from pegwright.training.pictures import Layout, wide_look
-from pegwright.training.vision_networks import CloseNetwork, WideNetwork
+from pegwright.training.vision_networks import CloseNetwork, PaperNetwork, WideNetwork
 from pegwright.training.vision_samples import Sampler
 
 BATCH = 64
-_CONTRASTIVE_SHARE = 0.15  # of the wide network's samples
+_CONTRASTIVE_SHARE = 0.06  # of the wide network's samples
 _TEMPERATURE = 0.1
 _LEARNING_RATE = 2e-3
 
@@ -34,22 +35,34 @@ def info_nce(representations: torch.Tensor, temperature: float = _TEMPERATURE) -
 
 def train_wide(scene: Scene, layouts: list[Layout], run: Run, samples: int, report: Report) -> None:
     torch.manual_seed(run.seed)
-    network, device = WideNetwork(wide_look(scene)), best_device()
-    sampler = _sampler(scene, layouts, run)
+    network, sampler = WideNetwork(wide_look(scene)), _sampler(scene, layouts, run)
+    contrastive, labelled = contrastive_lesson(network, sampler), pose_lesson(network, sampler)
+    fit(
+        network,
+        lambda done: (contrastive if done < _CONTRASTIVE_SHARE else labelled)(done),
+        run,
+        samples,
+        report,
+    )
+    run.export(network, sampler.wide(8, False)[0], WideManifest(**_facts(scene, run, samples)))
 
-    def lesson(done_share: float) -> tuple[torch.Tensor, dict[str, float]]:
-        contrastive = done_share < _CONTRASTIVE_SHARE
-        pictures, places, present = (t.to(device) for t in sampler.wide(BATCH, contrastive))
-        representations = network.backbone(pictures)
-        if contrastive:
-            loss = info_nce(representations)
-            return loss, {"info_nce": loss.item()}
-        error = (network.places(representations) - places)[present > 0]
-        loss = functional.smooth_l1_loss(error / network.unit, torch.zeros_like(error), beta=0.02)
+
+def contrastive_lesson(network: PaperNetwork, sampler: Sampler) -> Lesson:
+    """Needs no poses: two views of one layout are alike, and all others differ."""
+
+    def lesson(_: float) -> tuple[torch.Tensor, dict[str, float]]:
+        loss = info_nce(network.represent(sampler.wide(BATCH, True)[0].to(best_device())))
+        return loss, {"info_nce": loss.item()}
+
+    return lesson
+
+
+def pose_lesson(network: PaperNetwork, sampler: Sampler) -> Lesson:
+    def lesson(_: float) -> tuple[torch.Tensor, dict[str, float]]:
+        loss, error = network.loss(*(t.to(best_device()) for t in sampler.wide(BATCH, False)))
         return loss, _errors(error)
 
-    _fit(network, lesson, run, samples, report)
-    run.export(network, sampler.wide(8, False)[0], WideManifest(**_facts(scene, run, samples)))
+    return lesson
 
 
 def train_close(
@@ -64,21 +77,22 @@ def train_close(
         answers = network(pictures)[torch.arange(BATCH), sought]
         there = seen > 0
         error, deviation = (answers[:, :3] - offsets)[there], answers[there, 3:6]
-        # The offsets learn by a loss that outliers cannot swamp; the deviations by the Gaussian's.
-        fit = (error.abs() / deviation.detach()).mean()
+        # The offsets learn by a loss that outliers cannot swamp, and the deviations by the
+        # likelihood of Student's t with 20 degrees of freedom, which is nearly Gaussian.
+        miss = (error.abs() / deviation.detach()).mean()
         spread = (
             deviation.log() + torch.log1p((error.detach() / deviation) ** 2 / 20) * 10.5
         ).mean()
-        loss = fit + spread + functional.binary_cross_entropy(answers[:, 6], seen)
-        well_aimed = (offsets[there].abs() < 0.08 * network.unit).all(1)
+        loss = miss + spread + functional.binary_cross_entropy(answers[:, 6], seen)
+        well_aimed = (offsets[there].abs() < torch.tensor(WELL_AIMED, device=device)).all(1)
         return loss, _errors(error[well_aimed])
 
-    _fit(network, lesson, run, samples, report)
+    fit(network, lesson, run, samples, report)
     run.export(network, sampler.close(8)[0], CloseManifest(**_facts(scene, run, samples)))
 
 
 # Each network's trainer, and the samples that it usually gets.
-NETWORKS = {WIDE: (train_wide, 250_000), CLOSE: (train_close, 500_000)}
+NETWORKS = {WIDE: (train_wide, 180_000), CLOSE: (train_close, 500_000)}
 
 
 def _sampler(scene: Scene, layouts: list[Layout], run: Run) -> Sampler:
@@ -100,7 +114,7 @@ def _facts(scene: Scene, run: Run, samples: int) -> dict[str, Any]:
     return run.provenance(samples) | seen | {"centre": placement.centre, "spread": placement.spread}
 
 
-def _fit(network: nn.Module, lesson: Lesson, run: Run, samples: int, report: Report) -> None:
+def fit(network: nn.Module, lesson: Lesson, run: Run, samples: int, report: Report) -> None:
     network.to(best_device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.02, fused=True)
     done = 0

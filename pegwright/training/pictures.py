@@ -16,13 +16,14 @@ from pegwright.cell.pose import Array, Mask, Pose
 from pegwright.errors import make_folder
 from pegwright.perception import looks
 from pegwright.runs.workers import map_in_order
+from pegwright.sim.clutter import draw_decor
+from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.scene import Scene
-from pegwright.sim.sensors import shared_renderer
 from pegwright.sim.setup import draw_offsets, draw_setup
-from pegwright.sim.stage import Light, Snapshot
+from pegwright.sim.stage import OUT_OF_SIGHT, Light, Snapshot
 
-LAYOUTS = 4000
-_AWAY = Pose.at(z=-1.0)  # under the table
+LAYOUTS = 5000
+_CLUTTERED_SHARE = 0.8  # of a cluttered scene's layouts; the rest keep the plain cell familiar
 
 
 @dataclass
@@ -41,7 +42,7 @@ def wide_look(scene: Scene) -> looks.Look:
 
 def data_set(scene: Scene, out: Path, count: int, seed: int, workers: int) -> Iterator[Layout]:
     """Renders the layouts that `out` does not hold yet for this scene and seed, and yields all."""
-    facts = scene.model_dump_json(include={"part", "placement", "camera"}).encode()
+    facts = scene.model_dump_json(include={"part", "placement", "camera", "clutter"}).encode()
     folder = out / "training" / f"pictures-{hashlib.sha256(facts).hexdigest()[:8]}-{seed}"
     make_folder(folder)
     return map_in_order(partial(_stored, scene, folder, seed), range(count), workers)
@@ -69,16 +70,27 @@ def _stored(scene: Scene, folder: Path, seed: int, index: int) -> Layout:
         )
 
 
-def render_layout(scene: Scene, rng: np.random.Generator) -> Layout:
-    snapshot, places, present = _draw_snapshot(scene, rng)
-    camera, renderer, light = scene.camera, shared_renderer(scene.part), Light.draw(rng)
-    windows = [wide_look(scene).window(camera, looks.WIDE_STEP)]
+def windows_for(scene: Scene, places: Array) -> list[Window]:
+    windows = [wide_look(scene).window(scene.camera, looks.WIDE_STEP)]
     for which, place in zip(looks.PARTS, places, strict=True):
         look = looks.close_look(scene.part, which, place)
         # Room for the look to be aimed badly.
-        windows.append(replace(look, span=look.span + 2 * looks.CAPTURE[0]).window(camera))
-    pictures = [looks.to_grey(renderer.picture(snapshot, camera, w, light)) for w in windows]
-    return Layout(places, present, windows, pictures)
+        windows.append(replace(look, span=look.span + 2 * looks.CAPTURE[0]).window(scene.camera))
+    return windows
+
+
+def render_layout(scene: Scene, rng: np.random.Generator) -> Layout:
+    """Without noise, blur, exposure and cards: those are added afresh each time it is used."""
+    snapshot, places, present = _draw_snapshot(scene, rng)
+    renderer, light, decor = shared_renderer(scene.part), Light.draw(rng), None
+    if scene.clutter and rng.random() < _CLUTTERED_SHARE:
+        decor = draw_decor(scene.clutter, places[:, :2], rng)
+        # Where a part is missing, something else stands, to be told from it.
+        for (_, pose, _), place in zip(decor.objects, places[~present], strict=False):
+            pose.vector[[0, 1, 5]] = place
+    windows = windows_for(scene, places)
+    pictures = [renderer.picture(snapshot, scene.camera, w, light, decor) for w in windows]
+    return Layout(places, present, windows, [looks.to_grey(picture) for picture in pictures])
 
 
 def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Array, Mask]:
@@ -90,7 +102,7 @@ def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Ar
         for pose in (setup.peg, setup.hole)
     )
     places = np.array([hole.vector[[0, 1, 5]], peg.vector[[0, 1, 5]]])
-    present = rng.random(2) > 0.04
+    present = rng.random(2) > 0.06
     joints, width = panda.HOME, panda.HAND_OPENING
     if rng.random() < 0.5:
         over = places[rng.integers(2)] + rng.normal(0, (0.03, 0.03, 0.1))
@@ -103,5 +115,5 @@ def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Ar
                 peg, width = tool.raised(-scene.part.grasp_height), scene.part.handle[1]
                 present[1] = False
     if width == panda.HAND_OPENING and not present[1]:
-        peg = _AWAY
-    return Snapshot(joints, width, peg, hole if present[0] else _AWAY), places, present
+        peg = OUT_OF_SIGHT
+    return Snapshot(joints, width, peg, hole if present[0] else OUT_OF_SIGHT), places, present

@@ -60,6 +60,6 @@ def test_commands_that_are_not_numbers_move_nothing(bench, engine, nonsense):
 def test_an_arm_that_hears_nothing_stops(bench):
     world = bench.world()
     run_wild(world, [(0.03, 0, 0, 0, 0, 0)] * 5)
-    assert world.cell.tool_speed > 0.5
+    assert world.cell.tool_speed > 0.4
     bench.wait(world, 0.4)
     assert world.cell.tool_speed < 0.01

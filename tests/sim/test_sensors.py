@@ -3,7 +3,7 @@ import pytest
 
 from pegwright.cell.camera import Window
 from pegwright.cell.pose import Pose
-from pegwright.sim.sensors import shared_renderer
+from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.stage import Light
 from pegwright.sim.world import World
 

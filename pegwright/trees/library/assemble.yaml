@@ -18,6 +18,6 @@ trees:
       - ParallelAll:
           - LocateHole: {pose: "{hole}", cause: "{cause}"}
           - Fallback: [PegHeld, LocatePeg: {pose: "{peg}", cause: "{cause}"}]
-      - Fallback: [PegLifted, Pick: {peg: "{peg}", cause: "{cause}"}]
+      - Fallback: [PegLifted, Pick: {peg: "{peg}", timeout: 4 s, cause: "{cause}"}]
       - Align: {hole: "{hole}", cause: "{cause}"}
       - Insert: {hole: "{hole}", timeout: 3.5 s, cause: "{cause}"}

@@ -21,11 +21,12 @@ trees:
   BackOff:
     MoveBy: {z: 120 mm}
 
-  # Lets go unless the peg is held, and clears the camera's view.
+  # Clears the camera's view. A hand that does not hold the peg opens first, so as not to drag it.
   LookAgain:
-    Sequence:
-      - Fallback: [PegHeld, Release: {retreat: 0}]
+    IfThenElse:
+      - PegHeld
       - MoveBy: {z: 120 mm}
+      - Sequence: [Release, Home]
 
   # Stands the peg where it was found, so that the next attempt picks it afresh.
   Regrasp:
