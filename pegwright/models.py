@@ -57,6 +57,7 @@ class ModelShelf:
     def __init__(self, folder: str | Path | None = None) -> None:
         self.folder = None if folder is None else Path(folder)
         self.used: dict[str, dict[str, str]] = {}
+        self._loaded: dict[tuple[str, type], Model[Any]] = {}
         if self.folder and not any(self.folder.glob(f"*/{MANIFEST}")):
             raise InputError(
                 f"{folder} holds no models. Give the folder that was `pegwright train`'s --out, "
@@ -65,12 +66,14 @@ class ModelShelf:
 
     def load(self, name: str, kind: type[Kind], shipped: Path) -> Model[Kind]:
         """`name` may also be the path of a model's folder."""
+        if (name, kind) in self._loaded:
+            return self._loaded[name, kind]
         folders = [shipped / name, Path(name)]
         if self.folder:
             folders.insert(0, self.folder / name)
         for folder in folders:
             if (folder / MANIFEST).is_file():
-                model = load_model(folder, kind)
+                model = self._loaded[name, kind] = load_model(folder, kind)
                 self.used[name] = {"path": str(model.folder), "sha256": model.sha256}
                 return model
         known = sorted(path.parent.name for path in shipped.glob(f"*/{MANIFEST}"))

@@ -9,7 +9,7 @@ import numpy as np
 from pegwright.cell import panda
 from pegwright.cell.command import PERIOD, Command
 from pegwright.cell.parts import Part
-from pegwright.cell.pose import Array, Ids, Mask, Pose
+from pegwright.cell.pose import Array, Ids, Mask, Pose, cross_matrix
 
 STEADY_READINGS = 3
 _WIDTH_TOLERANCE = 0.0015
@@ -145,13 +145,8 @@ _TOOL_FROM_HAND = panda.HAND_FROM_TOOL.inverse()
 _HAND_CENTRE = _TOOL_FROM_HAND.apply(panda.HAND_CENTRE)
 
 
-def _skew(vector: Array) -> Array:
-    """The matrix S for which `rows @ S` is `vector × rows`."""
-    return np.cross(vector, np.eye(3))
-
-
 _FLIP = _TOOL_FROM_HAND.rotation.T
-_FLANGE_LEVER, _WEIGHT_LEVER = _skew(_TOOL_FROM_HAND.position), _skew(_HAND_CENTRE)
+_FLANGE_LEVER, _WEIGHT_LEVER = cross_matrix(_TOOL_FROM_HAND.position), cross_matrix(_HAND_CENTRE)
 
 
 def _external_wrench(on_flange: Array, tool: Pose) -> Array:

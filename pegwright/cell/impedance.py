@@ -28,7 +28,7 @@ _STOP_MARGIN = 0.05
 _STOP_STIFFNESS = 1000.0  # 1/s²
 
 # Columns of the settings and rows of the scratch space that the compiled code receives.
-_STIFFNESS, _DAMPING, _FORCE, _PAYLOAD, _RELAX = 0, 2, 3, 4, 5
+_STIFFNESS, _DAMPING, _FORCE, _PAYLOAD, _RELAX, _LAST_PUSH = 0, 2, 3, 4, 5, 6
 _CHANGE, _ERROR, _SLIP, _WRENCH, _ROOT, _POSTURE, _RIGHTING = range(7)
 
 _LOWEST, _HIGHEST = panda.LOWEST, panda.HIGHEST
@@ -45,13 +45,13 @@ class ImpedanceController:
         self._contact_height, self._time_step = contact_height, time_step
         self._model = panda_model()
         self._rates = np.zeros((cells, 6))
-        self._settings = np.zeros((cells, 6))
+        self._settings = np.zeros((cells, 7))
         self._torques = np.zeros((cells, JOINTS))
         self._scratch = np.zeros((4, JOINTS, JOINTS))
 
     def reset(self, ids: Ids, tool: Pose) -> None:
         self.reference[ids] = tool.vector
-        self.reference_rates[ids] = 0.0
+        self.reference_rates[ids] = self._settings[ids, _LAST_PUSH] = 0.0
 
     def accept(self, command: Command, payload: Array) -> None:
         """Takes the next period's command, and the mass [kg] believed to be in each hand."""
@@ -229,8 +229,10 @@ def _control(
             damping = _row_times(inertia, k, slip, size - 1) + inertia[k, k] * slip[k]
             spring = settings[_STIFFNESS + k // 3] * error[k]
             wrench[k] = spring + settings[_DAMPING] * root[k] * damping
+        grown = max(limits.SUDDEN_FORCE, settings[_LAST_PUSH] + limits.FORCE_RATE * time_step)
         for first in range(0, 6, 3):
-            shrink(wrench, first, limits.MAX_MOMENT if first else settings[_FORCE])
+            shrink(wrench, first, limits.MAX_MOMENT if first else min(settings[_FORCE], grown))
+        settings[_LAST_PUSH] = np.sqrt(wrench[0] ** 2 + wrench[1] ** 2 + wrench[2] ** 2)
         wrench[2] += settings[_PAYLOAD]
 
         # The force that accelerates the arm is exempt from the limit only where nothing can be met.

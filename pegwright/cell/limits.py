@@ -17,10 +17,11 @@ ACCELERATION = 4.0
 TURN_ACCELERATION = 10.0
 BRAKING_SHARE = 0.7  # of the acceleration, so that a limit is met with some to spare
 
-# Stopping the arm's 15 kg from this speed within 50 ms takes 17 N. Added to MAX_FORCE, that stays
-# under the 40 N that a part may feel.
+# Stopping the arm, up to 20 kg, from this speed within 50 ms takes 22 N. Beyond SUDDEN_FORCE the push
+# builds up slowly, so that the blow is over before it peaks, and a part never feels 40 N.
 CONTACT_SPEED = 0.055
 CONTACT_TURN_RATE = 0.4
+SUDDEN_FORCE, FORCE_RATE = 7.0, 80.0  # N, N/s
 MAX_FORCE = 20.0
 MAX_MOMENT = 3.0
 

@@ -18,8 +18,8 @@ _SEARCH_RADIUS = 0.012
 
 def _steady(cells: CellBatch, test: Callable[[Reading], Mask]) -> Mask:
     state = test(cells.now)
-    for reading in list(cells.recent)[1:]:
-        if state.any():
+    if np.count_nonzero(state):
+        for reading in list(cells.recent)[1:]:
             state = state & test(reading)
     return state
 
@@ -36,26 +36,32 @@ def lifted(cells: CellBatch, height: float) -> Mask:
 def reached(cells: CellBatch, goal: Pose, sideways: float, upwards: float, angle: float) -> Mask:
     """Held, and within these distances and this angle of the goal."""
 
+    bounds = np.array([sideways, sideways, upwards, angle, angle, angle])
+
     def test(reading: Reading) -> Mask:
-        error = np.abs(goal - Pose(reading.peg))
-        near = (np.hypot(error[:, 0], error[:, 1]) <= sideways) & (error[:, 2] <= upwards)
-        square: Mask = error[:, 3:].max(1) <= angle
-        return reading.holding & near & square
+        error = np.abs(goal.vector - reading.peg)
+        error[:, 0] = np.hypot(error[:, 0], error[:, 1])
+        near: Mask = reading.holding & (error <= bounds).all(1)
+        return near
 
     return _steady(cells, test)
 
 
 def inserted(cells: CellBatch, hole: Pose) -> Mask:
     """Every pin is at the full depth of the hole, which has been felt to stop the peg there."""
-    seat = hole.raised(-cells.part.pin_length)
 
     def test(reading: Reading) -> Mask:
-        if not reading.supported.any():
+        if not np.count_nonzero(reading.supported):
             return reading.supported
-        error = Pose(reading.peg) - seat
+        error = reading.peg - hole.vector
         near = np.hypot(error[:, 0], error[:, 1]) <= _SEARCH_RADIUS
         pins = np.array([pin.centre for pin in cells.part.pins])
-        heights = error[:, 2:3] + error[:, 3:4] * pins[:, 1] - error[:, 4:5] * pins[:, 0]
+        heights = (
+            error[:, 2:3]
+            + cells.part.pin_length
+            + error[:, 3:4] * pins[:, 1]
+            - error[:, 4:5] * pins[:, 0]
+        )
         deep: Mask = np.abs(heights).max(1) <= _DEPTH_TOLERANCE
         return reading.supported & near & deep
 

@@ -53,7 +53,10 @@ class Pose:
         pitch: ArrayLike = 0.0,
         yaw: ArrayLike = 0.0,
     ) -> Pose:
-        return cls(np.stack(np.broadcast_arrays(x, y, z, roll, pitch, yaw), -1, dtype=float))
+        vector = np.empty((*np.broadcast(x, y, z, roll, pitch, yaw).shape, 6))
+        for axis, value in enumerate((x, y, z, roll, pitch, yaw)):
+            vector[..., axis] = value
+        return cls(vector)
 
     @classmethod
     def from_matrix(cls, position: ArrayLike, rotation: Array) -> Pose:
@@ -134,8 +137,11 @@ class Pose:
 
 def turned(vectors: Array, yaw: Array) -> Array:
     """Rows of (cells, k) with their first two numbers turned about z."""
-    cos, sin = np.cos(yaw), np.sin(yaw)
     result = vectors.copy()
-    result[..., 0] = cos * vectors[..., 0] - sin * vectors[..., 1]
-    result[..., 1] = sin * vectors[..., 0] + cos * vectors[..., 1]
+    result[:, :2].view(complex)[:, 0] *= np.exp(1j * yaw)
     return result
+
+
+def cross_matrix(vector: Array) -> Array:
+    """The matrix S for which `rows @ S` is `vector × rows`."""
+    return np.cross(vector, np.eye(3))

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from pegwright.cell import panda
 from pegwright.cell.parts import Part
-from pegwright.cell.pose import Array, Ids, Pose
+from pegwright.cell.pose import Array, Ids, Pose, cross_matrix
 from pegwright.sim import shapes
 from pegwright.sim.bullet_client import Client, pybullet
 from pegwright.sim.engine import HAND_ON_HOLE, HAND_ON_TABLE, OVERLAP, PEG_ON_HOLE, PEG_ON_TABLE
@@ -27,6 +28,7 @@ _PAIRS = (HAND_ON_HOLE, HAND_ON_TABLE), (PEG_ON_HOLE, PEG_ON_TABLE)
 # over some of the hand's mass, in a way that keeps the total and its centre.
 _FINGER = replace(panda.FINGER, mass=0.25, centre=panda.HAND_CENTRE - panda.FINGER.origin.position)
 _PALM = replace(panda.HAND, mass=panda.HAND_MASS - 2 * _FINGER.mass, centre=panda.HAND_CENTRE)
+_PALM_LEVER = cross_matrix(_PALM.centre)
 
 
 class BulletEngine:
@@ -94,6 +96,7 @@ class _World:
     def __init__(self, part: Part) -> None:
         self.client = client = Client()
         self.push: Array | None = None
+        client.configureDebugVisualizer(pybullet.COV_ENABLE_TINY_RENDERER, 0)
         client.setPhysicsEngineParameter(
             fixedTimeStep=1 / RATE,
             numSolverIterations=50,
@@ -106,7 +109,9 @@ class _World:
         self._peg_centre, self._peg_moments = shapes.peg_inertia(part)
         self._robot, self._peg = self._add_robot(), self._add_peg(part)
         self._table = self._add_fixed(self._boxes([shapes.TABLE]), _PIN | _PEG_BODY | _HAND)
-        client.changeDynamics(self._table, -1, lateralFriction=shapes.TABLE_FRICTION, frictionAnchor=1)
+        client.changeDynamics(
+            self._table, -1, lateralFriction=shapes.TABLE_FRICTION, frictionAnchor=1
+        )
         self._hole = [self._add_fixed(self._boxes([shapes.block_box(part)]), _PEG_BODY | _HAND)]
         for wedge in shapes.hole_wedges(part, _PADDING):
             self._hole.append(self._add_fixed(self._hull(wedge), _PIN))
@@ -199,9 +204,11 @@ class _World:
         touches = np.array(self._on_hand).reshape(-1, 6) / SCALE
         levers, forces = touches[:, :3], touches[:, 3:] / self._steps
         force = (forces.sum(0) + panda.HAND_MASS * (self._gravity - linear)) @ rotation
-        moment = np.cross(levers, forces).sum(0) @ rotation - _PALM.inertia @ (angular @ rotation)
+        products = levers.T @ forces
+        touching = (products - products.T)[[1, 2, 0], [2, 0, 1]]  # the sum of lever × force
+        moment = touching @ rotation - _PALM.inertia @ (angular @ rotation)
         self._hand_velocities, self._on_hand, self._steps = velocities, [], 0
-        return np.append(force, moment + np.cross(_PALM.centre, force))
+        return np.append(force, moment + force @ _PALM_LEVER)
 
     def _boxes(self, boxes: list[shapes.Box]) -> int:
         shape: int = self.client.createCollisionShapeArray(
@@ -273,23 +280,30 @@ class _World:
         for pin in part.pins:
             middle = np.append(pin.centre, part.pin_length / 2)
             if pin.shape == "round":
-                shape = self.client.createCollisionShape(
-                    pybullet.GEOM_CYLINDER,
-                    radius=pin.radius * SCALE,
-                    height=part.pin_length * SCALE,
-                )
+                size = {"radius": pin.radius * SCALE, "height": part.pin_length * SCALE}
+                shape = self.client.createCollisionShape(pybullet.GEOM_CYLINDER, **size)
             else:
                 shape = self._hull(shapes.pin_hull(part, pin, _PADDING) - middle)
-            body = panda.Link(Pose.at(*middle), 1e-6, np.zeros(3), 1e-12 * np.eye(3))
-            pieces.append(_Piece(body, 0, shape))
+            pieces.append(_weightless(middle, shape))
+        # Two boxes meet only once they overlap. Hulls see the block coming, one point each, so
+        # one in each quarter of the plate keeps a peg that is let go from sinking into it.
+        plate, handle = shapes.peg_boxes(part)
+        half = plate.size / (4, 4, 2)
+        quarter = self._hull(np.array(list(product((-1, 1), repeat=3))) * (half - _PADDING))
+        for signs in product((-1, 1), (-1, 1), [0]):
+            pieces.append(_weightless(plate.centre + half * signs, quarter))
         peg = self._add_chain(
             pieces,
             baseMass=part.mass_kg,
-            baseCollisionShapeIndex=self._boxes(shapes.peg_boxes(part)),
+            baseCollisionShapeIndex=self._boxes([plate, handle]),
             baseInertialFramePosition=self._peg_centre * SCALE,
         )
-        for link in range(-1, len(pieces)):
+        for link, group in enumerate([_PEG_BODY, *[_PIN] * len(part.pins), *[_PEG_BODY] * 4], -1):
             self.client.changeDynamics(peg, link, lateralFriction=1.0)
-            group = _PIN if link >= 0 else _PEG_BODY
             self.client.setCollisionFilterGroupMask(peg, link, group, _HAND | _FIXED)
         return peg
+
+
+def _weightless(centre: Array, shape: int) -> _Piece:
+    link = panda.Link(Pose.at(*centre), 1e-6, np.zeros(3), 1e-12 * np.eye(3))
+    return _Piece(link, 0, shape)

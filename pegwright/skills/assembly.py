@@ -98,7 +98,7 @@ class Insert(_CarryingSkill):
 
     def is_done(self, target: Pose) -> bool:
         self.check_grip()
-        if self._depth() > self.cell.part.pin_length + 2 * MM:
+        if self.cell.batch.now.peg[0, 2] < target.vector[2] - 2 * MM:
             raise Failed("missed")  # there is no block here
         return bool(peg_state.inserted(self.cell.batch, self.hole)[0])
 

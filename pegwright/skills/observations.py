@@ -3,16 +3,19 @@
 Vectors are in the tool's heading frame: the base frame turned by the tool's yaw.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
 from pegwright.cell.batch import CellBatch
 from pegwright.cell.command import PERIOD
 from pegwright.cell.parts import MM
-from pegwright.cell.pose import Array, Ids, Pose, rotation_from_rpy
+from pegwright.cell.pose import Array, Ids, Pose
 from pegwright.models import Tensor
+
+_CLOCK_RATES = np.array([np.pi, 2 * np.pi])
 
 
 @dataclass
@@ -31,22 +34,31 @@ class Term:
 
 
 def _grasp_error(cells: CellBatch, aim: Aim) -> Array:
-    peg = Pose(cells.now.peg)
-    grasp = np.column_stack([peg.apply((0, 0, cells.part.grasp_height)), peg.rpy])
-    return Pose(grasp) - Pose(cells.now.tool)
+    error = cells.now.peg - cells.now.tool
+    # A peg to be grasped is near upright, so its handle leans over by the angles themselves.
+    roll, pitch, yaw = cells.now.peg[:, 3:].T
+    height = cells.part.grasp_height
+    lean = height * (pitch - 1j * roll) * np.exp(1j * yaw)
+    error[:, 0] += lean.real
+    error[:, 1] += lean.imag
+    error[:, 2] += height * np.cos(roll) * np.cos(pitch)
+    return error
 
 
 def lowest_edge(cells: CellBatch, peg: Pose) -> Array:
     """The height of the lowest point of any pin."""
-    upward = rotation_from_rpy(peg.rpy)[:, 2, :2]
-    lowest: Array = peg.vector[:, 2] + (upward @ cells.part.tip_outline.T).min(1)
+    rise_along_x, rise_along_y = -np.sin(peg.vector[:, 4]), np.sin(peg.vector[:, 3])
+    rises = cells.part.tip_outline @ np.array(
+        [rise_along_x, rise_along_y * np.cos(peg.vector[:, 4])]
+    )
+    lowest: Array = peg.vector[:, 2] + rises.min(0)
     return lowest
 
 
 def _tip_height(cells: CellBatch, aim: Aim) -> Array:
-    peg = Pose(cells.now.peg)
-    heights = np.column_stack([peg.vector[:, 2], lowest_edge(cells, peg)])
-    return heights - aim.goal.vector[:, 2:3] - cells.part.pin_length
+    heights = np.array([cells.now.peg[:, 2], lowest_edge(cells, Pose(cells.now.peg))])
+    above: Array = (heights - (aim.goal.vector[:, 2] + cells.part.pin_length)).T
+    return above
 
 
 def _clearance(cells: CellBatch, aim: Aim) -> Array:
@@ -55,12 +67,12 @@ def _clearance(cells: CellBatch, aim: Aim) -> Array:
 
 def _clock(cells: CellBatch, aim: Aim) -> Array:
     seconds = aim.periods[:, None] * PERIOD
-    phases = seconds * (np.pi, 2 * np.pi)
-    return np.hstack([np.minimum(seconds, 4.0), np.sin(phases), np.cos(phases)])
+    phases = seconds * _CLOCK_RATES
+    return np.concatenate([np.minimum(seconds, 4.0), np.sin(phases), np.cos(phases)], axis=1)
 
 
 TERMS = {
-    "goal_error": Term(6, lambda cells, aim: aim.goal - Pose(cells.now.peg), (0,)),
+    "goal_error": Term(6, lambda cells, aim: aim.goal.vector - cells.now.peg, (0,)),
     "grasp_error": Term(6, _grasp_error, (0,)),
     "tip_height": Term(2, _tip_height),
     "tool_height": Term(1, lambda cells, _: cells.now.tool[:, 2:3] - cells.part.contact_height),
@@ -76,26 +88,33 @@ TERMS = {
 }
 
 
+@cache
+def _layout(names: tuple[str, ...]) -> tuple[list[Term], Ids, int]:
+    """The terms, the columns of their x, y pairs, and the columns in all."""
+    terms = [TERMS[name] for name in names]
+    starts = np.cumsum([0] + [term.size for term in terms])
+    pairs = [
+        s + at + k for s, t in zip(starts, terms, strict=False) for at in t.pairs for k in (0, 1)
+    ]
+    return terms, np.array(pairs, dtype=np.intp), int(starts[-1])
+
+
 class Observer:
     """Builds observations of shape (cells, history, size), newest first."""
 
-    def __init__(self, names: Sequence[str], history: int, cells: int) -> None:
-        self._terms = [TERMS[name] for name in names]
-        starts = np.cumsum([0] + [term.size for term in self._terms])
-        pairs = zip(starts, self._terms, strict=False)
-        self._x = np.array([start + at for start, term in pairs for at in term.pairs], dtype=int)
-        self._y = self._x + 1
-        self._stack = np.zeros((cells, history, starts[-1]), dtype=np.float32)
+    def __init__(self, names: tuple[str, ...], history: int, cells: int) -> None:
+        self._terms, self._pairs, size = _layout(names)
+        self._stack = np.zeros((cells, history, size), dtype=np.float32)
 
     def observe(self, cells: CellBatch, aim: Aim) -> Tensor:
         """Call once a period. A cell that has just begun takes the present for its past."""
         values = np.concatenate([term.read(cells, aim) for term in self._terms], axis=1)
-        yaw = cells.now.tool[:, 5:]
-        cos, sin, x, y = np.cos(yaw), np.sin(yaw), values[:, self._x], values[:, self._y]
-        values[:, self._x], values[:, self._y] = cos * x + sin * y, cos * y - sin * x
+        # As complex numbers, all the pairs turn in one multiplication.
+        pairs = values.take(self._pairs, axis=1).view(complex) * np.exp(-1j * cells.now.tool[:, 5:])
+        values[:, self._pairs] = pairs.view(float)
         self._stack[:, 1:] = self._stack[:, :-1]
         self._stack[:, 0] = values
-        begun: Ids = np.flatnonzero(aim.periods == 0)
-        if len(begun):
+        if not aim.periods.all():
+            begun = aim.periods == 0
             self._stack[begun] = values[begun, None]
         return self._stack

@@ -92,7 +92,7 @@ def train_close(
 
 
 # Each network's trainer, and the samples that it usually gets.
-NETWORKS = {WIDE: (train_wide, 180_000), CLOSE: (train_close, 500_000)}
+NETWORKS = {WIDE: (train_wide, 150_000), CLOSE: (train_close, 480_000)}
 
 
 def _sampler(scene: Scene, layouts: list[Layout], run: Run) -> Sampler:

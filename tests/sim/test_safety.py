@@ -38,6 +38,13 @@ def test_diving_at_the_block_stays_under_the_force_limit(bench, engine, held):
     assert world.referee.peak_load > 15  # it did hit
 
 
+def test_a_finger_that_lands_on_the_peg_stays_under_the_force_limit(bench, engine):
+    peg = Pose.at(0.32, 0, 0)  # where the arm is heaviest
+    world = bench.world(engine, peg=peg, tool=Pose.at(0.32, 0.025, 0.2), hand_width=0.045)
+    run_wild(world, [(0, 0, -1, 0, 0, 0)] * 25)
+    assert 20 < world.referee.peak_load < 36
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_random_lunges_keep_every_limit(bench, engine, seed):
     rng = np.random.default_rng(seed)

@@ -1,0 +1,53 @@
+"""How often `LocateHole`'s estimator says "not seen" when it cannot see. Takes about two minutes."""
+
+import dataclasses
+import sys
+
+import numpy as np
+
+from pegwright.models import ModelShelf
+from pegwright.perception.estimator import Estimator
+from pegwright.runs.evaluation import PUBLISHED_SEED
+from pegwright.sim.scene import Clutter
+from pegwright.sim.scene_file import load_scene
+from pegwright.sim.sensors import SimulatedFeed
+from pegwright.sim.setup import draw_setup
+from pegwright.sim.stage import OUT_OF_SIGHT, Snapshot
+
+# What is changed in the clutter, and which part is taken away.
+CASES = {
+    "The hole is absent": ({}, "hole"),
+    "The peg is absent": ({}, "peg"),
+    "60% of the hole is hidden": ({"hidden_share": 0.6}, None),
+    "85% of the hole is hidden": ({"hidden_share": 0.85}, None),
+    "The picture is black": ({"exposure": (0.0, 0.0)}, None),
+}
+
+
+def trials(scene_name: str, changes: dict, absent: str | None, count: int) -> str:
+    scene = load_scene(scene_name)
+    # Blur is left out only because it is slow to draw.
+    clutter = (scene.clutter or Clutter()).model_copy(update=changes | {"blur_px": 0.0})
+    scene = scene.model_copy(update={"clutter": clutter})
+    estimator, which = Estimator(ModelShelf(), scene.camera, scene.part), absent or "hole"
+    refused = wrong = 0
+    for seed in range(PUBLISHED_SEED, PUBLISHED_SEED + count):
+        rng = np.random.default_rng(seed)
+        setup = draw_setup(scene, 1, rng)
+        state = Snapshot(setup.joints[0], 0.08, setup.peg[0], setup.hole[0])
+        state = dataclasses.replace(state, **{absent: OUT_OF_SIGHT}) if absent else state
+        estimate = estimator.locate(SimulatedFeed(scene, rng, lambda state=state: state), which)
+        if estimate is None:
+            refused += 1
+        else:
+            off = np.hypot(*(estimate.pose - getattr(state, which))[:2])
+            wrong += off > max(0.001, 2 * estimate.uncertainty)
+    return f"{refused / count:.1%}, {wrong} wrong"
+
+
+if __name__ == "__main__":
+    number = int(sys.argv[1]) if sys.argv[1:] else 200
+    print("| Case | `camera` | `cluttered` |\n| --- | --- | --- |")
+    for case, (change, part) in CASES.items():
+        cells = (trials(name, change, part, number) for name in ("camera", "cluttered"))
+        print(f"| {case} | {' | '.join(cells)} |", flush=True)
