@@ -58,7 +58,9 @@ def command(
         words = ["pegwright", "train", target, "--scene", scene, "--seed", str(seed)]
         for option, value in settings.items():
             words += [f"--{option}", str(value)] if value else []
-        return Run(name, out, scene, seed, shlex.join([*words, "--out", "DIR"]))
+        return Run(
+            name, out, scene, seed, shlex.join([*words, "--out", "DIR"]), loaded.model_dump_json()
+        )
 
     if what == "locate":
         source = {"pictures": pictures} if pictures else {"layouts": layouts}

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from pegwright.cell.pose import Array, Pose
 
-# The half-width of a Gaussian's 95% interval, in standard deviations: of a circle, and on a line.
-_CIRCLE_95, _LINE_95 = 2.448, 1.96
+# The half-width of a 95% interval, in deviations: of a circle, and on a line. They are those of
+# Student's t with 20 degrees of freedom, which is what the estimator's deviations are fitted to.
+_CIRCLE_95, _LINE_95 = 2.643, 2.086
 
 
 @dataclass(frozen=True)

@@ -38,6 +38,7 @@ class Run:
     scene: str
     seed: int
     command: str
+    inputs: str = ""  # what the files that the command names held
 
     @property
     def model(self) -> Path:
@@ -81,7 +82,7 @@ class Run:
 
     def _save(self, state: dict[str, Any]) -> None:
         partial = self.work / "checkpoint.partial"
-        torch.save({"command": self.command, **state}, partial)
+        torch.save({"command": self.command, "inputs": self.inputs, **state}, partial)
         partial.replace(self.work / "checkpoint.pt")
 
     def restore(self) -> dict[str, Any] | None:
@@ -93,6 +94,10 @@ class Run:
             raise InputError(
                 f"{self.work} belongs to another run: {state['command']}. "
                 "Repeat that to resume it, or choose another --out."
+            )
+        if state["inputs"] != self.inputs:
+            raise InputError(
+                f"The scene has changed since {self.work} began. Choose another --out."
             )
         return state
 
