@@ -20,14 +20,15 @@ WIDTH, HEIGHT = 640, 480
 _CODECS = {".webm": "VP80", ".mp4": "mp4v"}
 _LAST_FRAME_SECONDS = 0.6
 _OVERVIEW = Camera(
-    position=(1.25, -1.45, 0.95),
-    looks_at=(0.52, 0.17, 0.33),
+    position=(1.2, -1.55, 0.95),
+    looks_at=(0.43, 0.13, 0.35),
     vertical_view_deg=31,
     width=WIDTH,
     height=HEIGHT,
 )
 _CLOSE_UP = 250
-_CLOSE_UP_FROM = np.array([0.27, -0.15, 0.135])
+_CLOSE_UP_FROM = np.array([0.31, -0.06, 0.125])
+_BACKDROP = (198, 214, 230)  # the renderer's own is as white as the arm
 _INK = (45, 45, 45)
 
 
@@ -78,6 +79,7 @@ class Film:
 def _draw(world: World, snapshot: Snapshot, caption: str) -> Picture:
     renderer = shared_renderer(world.scene.part)
     frame = renderer.picture(snapshot, _OVERVIEW, _OVERVIEW.frame, Light())
+    frame[frame.min(2) == 255] = _BACKDROP
     focus = snapshot.peg.position + (0, 0, 0.022)
     close = Camera(
         position=tuple(focus + _CLOSE_UP_FROM),
