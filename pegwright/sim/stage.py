@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pybullet_data
 
@@ -87,7 +88,11 @@ class Stage:
             self._place(body, snapshot.hole)
         frames = arm_frames(snapshot)[-len(self._arm) :]
         for body, (position, rotation) in zip(self._arm, frames, strict=True):
-            self._place(body, Pose.from_matrix(position, rotation))
+            # Not through a Pose: at home the forearm's roll and yaw are singular.
+            turn = cv2.Rodrigues(rotation)[0].ravel()
+            half = np.linalg.norm(turn) / 2
+            quat_xyzw = *turn / 2 * np.sinc(half / np.pi), np.cos(half)
+            self.client.resetBasePositionAndOrientation(body, position, quat_xyzw)
 
     def decorate(self, decor: Decor | None) -> None:
         """None is the plain cell."""

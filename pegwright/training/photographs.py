@@ -14,7 +14,7 @@ from pegwright.perception import looks
 from pegwright.perception.stills import read_picture
 from pegwright.sim.scene import Scene
 from pegwright.training.pictures import Layout, wide_look, windows_for
-from pegwright.units import parse_quantity
+from pegwright.units import NUMBER, parse_quantity
 
 MAX_BYTES = 20_000_000
 _AXES = {"x": "m", "y": "m", "yaw": "rad"}
@@ -123,7 +123,8 @@ def _place(part: str, cells: list[str], columns: Columns, scene: Scene) -> list[
 
 
 def _number(name: str, text: str, given_unit: str, unit: str) -> float:
+    text = text.replace(",", ".")
     try:
-        return parse_quantity(f"{text.replace(',', '.')} {given_unit}", unit)
+        return parse_quantity(f"{text} {given_unit}" if re.fullmatch(NUMBER, text) else text, unit)
     except ValueError as error:
         raise ValueError(f"the {name}: {error}") from None

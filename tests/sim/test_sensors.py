@@ -1,7 +1,10 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from pegwright.cell.camera import Window
+from pegwright.cell import panda
+from pegwright.cell.camera import Camera, Window
 from pegwright.cell.pose import Pose
 from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.stage import Light
@@ -28,6 +31,17 @@ def test_a_bore_appears_where_the_cameras_model_projects_it(bench):
     rows, columns = np.nonzero(blue < 0.5 * blue[0, 0])
     seen = columns.mean() + window.left, rows.mean() + window.top
     assert seen == pytest.approx((u / depth, v / depth), abs=0.5)
+
+
+def test_the_arm_is_drawn_whole_at_home(bench):
+    world, renderer = bench.world(), shared_renderer(bench.world().scene.part)
+    side = Camera(
+        position=(0, -2, 0.7), looks_at=(0, 0, 0.7), vertical_view_deg=5, width=64, height=64
+    )
+    # The middle of the forearm is there, at home and a hair away from it.
+    for nudge in (0, 1e-3):
+        state = replace(world.snapshot(), joints=panda.HOME + nudge)
+        assert renderer.picture(state, side, side.frame, Light())[32, 32].max() < 255
 
 
 def test_sensors_have_the_benchmarks_noise(bench):

@@ -19,7 +19,7 @@ class AlignTask(Task):
         "spring": [per_axis(0.004, 0.04)],
     }
     interface = Interface(observes=tuple(scales), largest_step=(0.025,) * 3 + (0.035,) * 3)
-    budget = Budget(samples=450_000)
+    budget = Budget(samples=400_000)
     periods = 70
     first_hand_action = -3.0
 

@@ -46,7 +46,7 @@ class InsertTask(Task):
         stiffness=(2000, 20),
     )
     budget = Budget(
-        samples=700_000,
+        samples=400_000,
         hidden=(256, 128),
         discount=0.98,
         entropy=0.002,

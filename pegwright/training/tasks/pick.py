@@ -25,7 +25,7 @@ class PickTask(Task):
         "holding": [[0.5]],
     }
     interface = Interface(observes=tuple(scales), largest_step=(0.03,) * 3 + (0.04,) * 3)
-    budget = Budget(samples=1_200_000)
+    budget = Budget(samples=900_000)
     periods = 100
 
     def __init__(self, sim: Simulation, cells: int) -> None:
