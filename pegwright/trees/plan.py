@@ -49,6 +49,8 @@ class Plan:
     warnings: list[Mistake]
     catalogue: Catalogue
     keys: KeyFlow
+    files: tuple[str, ...]
+    """The file that was asked for, then those that it includes."""
 
     def build(
         self,
@@ -126,7 +128,8 @@ def make_plan(
     keys = KeyFlow(tree, catalogue.enums, supplied)
     keys.check(report, strict)
     report.raise_errors()
-    return Plan(tree.name, tree.root, report.mistakes, catalogue, keys)
+    files = tuple(root.file for root in roots)
+    return Plan(tree.name, tree.root, report.mistakes, catalogue, keys, files)
 
 
 @collector_paused()

@@ -1,6 +1,6 @@
 """The blackboard: one for each tree, and one more for each use of a subtree."""
 
-from collections.abc import Iterator, Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping, MutableMapping
 from typing import Any
 
 UNSET: Any = object()
@@ -54,6 +54,10 @@ class Blackboard(MutableMapping[str, Any]):
             return self._shared_with.entry(key)
         entry = self._entries[key] = Entry(key)
         return entry
+
+    def own_entries(self) -> Iterable[Entry]:
+        """Without those that a subtree borrows from its callers."""
+        return self._entries.values()
 
     def unset(self, key: str) -> None:
         """Forgets a value. As in BehaviorTree.CPP, a subtree cannot unset a remapped key."""

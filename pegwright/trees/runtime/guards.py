@@ -29,16 +29,24 @@ class Guards:
     def __init__(self, programs: Mapping[str, Program], blackboard: Blackboard) -> None:
         self._programs = programs
         self._blackboard = blackboard
+        self._decided_by: str | None = None
 
     def verdict(self, is_running: bool) -> Status | None:
         """The status to report instead of ticking the node, if any."""
         if not is_running:
             for attribute, status in _VERDICTS.items():
                 if attribute in self._programs and self._programs[attribute].test(self._blackboard):
+                    self._decided_by = attribute
                     return status
         if "_while" in self._programs and not self._programs["_while"].test(self._blackboard):
+            self._decided_by = "_while"
             return Status.INVALID
         return None
+
+    def take_decision(self) -> tuple[str, Program] | None:
+        """The precondition that has answered in the node's place since the last call, if any."""
+        attribute, self._decided_by = self._decided_by, None
+        return (attribute, self._programs[attribute]) if attribute else None
 
     def after_tick(self, status: Status) -> None:
         for attribute in _AFTERWARDS.get(status, ()):
