@@ -1,0 +1,163 @@
+"""Version 1 of the recording format: a class for each topic, from which its JSON Schema comes.
+
+A field may be added if it has a default. Any other change needs a new `FORMAT`.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Annotated, Any, ClassVar, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from pegwright.cell.parts import PartName
+from pegwright.runs.setting import Setting
+from pegwright.sim.scene import Scene
+from pegwright.skills.skill import Setback
+
+FORMAT = 1
+
+Six = Annotated[list[float], Field(min_length=6, max_length=6)]
+Seven = Annotated[list[float], Field(min_length=7, max_length=7)]
+NodeStatus = Literal["RUNNING", "SUCCESS", "FAILURE", "SKIPPED", "HALTED"]
+
+
+class Message(BaseModel):
+    model_config = ConfigDict(ser_json_inf_nan="strings")  # JSON has no NaN
+    topic: ClassVar[str]
+
+    t: float = Field(description="Simulated seconds since the first tick.")
+
+
+class NodeInfo(BaseModel):
+    name: str
+    tag: str
+    parent: int | None
+    file: str
+    line: int
+
+
+class Header(Message):
+    """All that the episode depends on. Other messages give a node as its place in `nodes`."""
+
+    topic = "/header"
+
+    format: int
+    setting: Setting
+    seed: int = Field(ge=0)
+    scene: dict[str, Any]
+    files: dict[str, str] = Field(min_length=1, description="Tree files' text, the main first.")
+    nodes: list[NodeInfo]
+
+
+class Models(Message):
+    """The hash of each model that has been loaded so far."""
+
+    topic = "/models"
+
+    sha256: dict[str, str]
+
+
+class NodeChange(Message):
+    """A node's new status, with the cause or the expression behind it."""
+
+    topic = "/nodes"
+
+    node: int
+    status: NodeStatus
+    why: str
+
+
+class Write(Message):
+    """A blackboard write. A subtree's own key is `Subtree/key`. An unset key's value is null."""
+
+    topic = "/blackboard"
+
+    key: str
+    value: Any
+    node: int | None
+
+
+class State(Message):
+    """One control period. Poses are x, y, z, roll, pitch and yaw in the base frame, in SI units."""
+
+    topic = "/state"
+
+    joints: Seven
+    hand_width: float
+    tool: Six
+    wrench: Six = Field(description="As sensed: force, then torque about the tool point.")
+    peg: Six = Field(description="The truth.")
+    hole: Six = Field(description="The truth.")
+    contact: float = Field(description="The true force of the peg on the hole, as a mean.")
+
+
+class Command(Message):
+    """What the tree asks of the arm for the next period."""
+
+    topic = "/command"
+
+    motion: Six
+    hand_width: float
+    max_force: float
+    stiffness: list[float]
+
+
+class Picture(Message):
+    """The part of the camera's frame that a skill looked at."""
+
+    topic = "/pictures"
+
+    window: list[int] = Field(description="Left, top, columns, rows and step, in pixels.")
+    jpeg: str = Field(json_schema_extra={"contentEncoding": "base64"})
+
+
+class Estimate(Message):
+    """Where a part was found, and where it was."""
+
+    topic = "/estimates"
+
+    part: PartName
+    pose: Six
+    uncertainty: float
+    truth: Six
+
+
+class Verdict(Message):
+    """The last message. `status` is ERROR if a node raised an exception."""
+
+    topic = "/verdict"
+
+    status: str
+    cause: str | None = Field(description="Null for a success.")
+    setbacks: tuple[Setback, ...]
+    peak_force_n: float
+
+
+TOPICS: dict[str, type[Message]] = {kind.topic: kind for kind in Message.__subclasses__()}
+
+Sink = Callable[[Message], None]
+Kind = TypeVar("Kind", bound=Message)
+
+
+@dataclass
+class Recording:
+    """`messages` are in the order in which things happened, and follow the header."""
+
+    header: Header
+    messages: list[Message] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.scene = Scene.model_validate(self.header.scene)
+
+    def all(self, kind: type[Kind]) -> list[Kind]:
+        return [message for message in self.messages if type(message) is kind]
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """None if the recording was cut short."""
+        last = self.messages[-1] if self.messages else None
+        return last if isinstance(last, Verdict) else None
+
+    @property
+    def duration(self) -> float:
+        return self.messages[-1].t if self.messages else 0.0
