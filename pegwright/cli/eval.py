@@ -1,11 +1,29 @@
 """`pegwright eval`."""
 
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
 from pegwright.cli import run_options as options
-from pegwright.cli.tree_options import Assignments, MainTree, Plugins, parse_assignments
+from pegwright.cli.outputs import check_free
+from pegwright.cli.tree_options import (
+    Assignments,
+    Force,
+    MainTree,
+    Plugins,
+    parse_assignments,
+    write_file,
+)
 from pegwright.runs import Evaluation, Experiment, run_episodes, summarise
 from pegwright.runs.evaluation import PUBLISHED_SEED
 
 _SEEDS_SHOWN = 8
+
+Out = Annotated[
+    Path | None,
+    typer.Option(metavar="FILE", help="Save every episode as JSON, for `pegwright report`."),
+]
 
 
 def command(
@@ -19,14 +37,25 @@ def command(
     assignments: Assignments = None,
     main: MainTree = None,
     workers: options.Workers = None,
+    out: Out = None,
+    force: Force = False,
     as_json: options.Json = False,
 ) -> None:
     """Run a tree for many episodes, on all cores. Exits 0 whatever the rate."""
     values = tuple(parse_assignments(assignments).items())
     experiment = Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
+    if out:
+        check_free(out, force)
     with options.prints_to_stderr(as_json):
-        running = run_episodes(options.checked(experiment), episodes, seed, workers)
-        result = summarise(options.with_progress(running, episodes, "Episodes"))
+        runner = options.checked(experiment)
+        running = run_episodes(runner, episodes, seed, workers)
+        running = options.with_progress(running, episodes, "Episodes")
+        if out:
+            from pegwright.runs.results import Results
+
+            results = Results.of(runner, list(running))
+            write_file(out, results.model_dump_json(), force)
+        result = summarise(results.episodes if out else running)
     if as_json:
         options.print_json(result)
     else:

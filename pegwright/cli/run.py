@@ -1,5 +1,6 @@
 """`pegwright run`."""
 
+import shlex
 from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
@@ -8,14 +9,15 @@ import typer
 from rich.console import Console
 
 from pegwright.cli import run_options as options
+from pegwright.cli.outputs import check_free
 from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins, parse_assignments
-from pegwright.errors import InputError
 from pegwright.runs import Episode, Experiment, Runner
 from pegwright.runs.episode import Watcher
 from pegwright.studio.live_tree import LiveTree
 
 Gui = Annotated[bool, typer.Option("--gui", help="Watch in PyBullet's window, at real speed.")]
 Video = Annotated[Path | None, typer.Option(metavar="FILE", help="Save a .webm or .mp4 clip.")]
+Record = Annotated[Path | None, typer.Option(metavar="FILE", help="Save an .mcap recording.")]
 
 
 def command(
@@ -29,6 +31,7 @@ def command(
     main: MainTree = None,
     gui: Gui = False,
     video: Video = None,
+    record: Record = None,
     force: Force = False,
     as_json: options.Json = False,
 ) -> None:
@@ -36,26 +39,33 @@ def command(
     values = tuple(parse_assignments(assignments).items())
     experiment = Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
     with options.prints_to_stderr(as_json):
-        episode = watch(options.checked(experiment), seed, not as_json, gui, video, force)
+        episode = watch(options.checked(experiment), seed, not as_json, gui, video, force, record)
     if as_json:
         options.print_json(episode, false_success=episode.false_success)
     else:
         options.print_models(episode.models, models)
         print_verdict(episode, video)
+        if record:
+            print(f"Saved {record}. See it with: pegwright report {shlex.quote(str(record))}")
     if episode.status != "SUCCESS" or not episode.safe:
         raise typer.Exit(1)
 
 
 def watch(
-    runner: Runner, seed: int, live: bool, gui: bool, video: Path | None, force: bool
+    runner: Runner,
+    seed: int,
+    live: bool,
+    gui: bool,
+    video: Path | None,
+    force: bool,
+    record: Path | None = None,
 ) -> Episode:
     watchers: list[Watcher] = []
     with ExitStack() as stack:
         if video:
             from pegwright.studio.video import Film
 
-            if video.exists() and not force:
-                raise InputError(f"{video} exists. Choose another name, or give --force.")
+            check_free(video, force)
             watchers.append(stack.enter_context(closing(Film(video))))
         if gui:
             from pegwright.studio.window import SimulatorWindow
@@ -63,6 +73,11 @@ def watch(
             watchers.append(stack.enter_context(closing(SimulatorWindow())))
         if live:
             watchers.append(stack.enter_context(closing(LiveTree(Console()))))
+        if record:
+            from pegwright.runs.recording import record_episode
+
+            check_free(record, force)
+            return record_episode(runner, seed, record, watchers)
         return runner.run(seed, watchers)
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pegwright.cell.parts import MM
@@ -37,6 +37,8 @@ class Episode:
     peak_force_n: float
     penetration_mm: float
     models: dict[str, dict[str, str]]
+    peg_start: tuple[float, float] = (0.0, 0.0)  # x and y on the table
+    hole_start: tuple[float, float] = (0.0, 0.0)
 
     @property
     def false_success(self) -> bool:
@@ -77,10 +79,11 @@ class Runner:
         shelf = ModelShelf(self.experiment.models)
         with closing(World(self.scene, seed, self.experiment.engine)) as world:
             workplace = Workplace(world.cell, shelf)
+            peg, hole = (tuple(p.vector[0, :2].tolist()) for p in (world.sim.peg, world.sim.hole))
             tree = self.plan.build(clock=lambda: world.time, context=workplace, values=self._values)
             with blaming(seed), tree:
                 status = _drive(tree, world, watchers)
-            return _verdict(seed, status, world, workplace)
+            return replace(_verdict(seed, status, world, workplace), peg_start=peg, hole_start=hole)
 
 
 def run_episode(
