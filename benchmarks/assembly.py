@@ -106,7 +106,7 @@ def report(episodes: int) -> str:
         [
             table(["Scene", "Target", "Success", "Without recovery", *more], main),
             table(["Tree", "Scene", "Engine", "Success", *more], rest),
-            f"On `camera`, the share of ticks on which a condition agrees with the truth: {agreement}.",
+            f"On `camera`, the share of ticks on which a condition is right: {agreement}.",
             table(["Scene", "`assemble` failed with", "At seeds", "Count"], failures),
         ]
     )

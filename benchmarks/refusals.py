@@ -1,4 +1,4 @@
-"""How often `LocateHole`'s estimator says "not seen" when it cannot see. Takes about two minutes."""
+"""How often the estimator says "not seen" when it cannot see. Takes about two minutes."""
 
 import dataclasses
 import sys

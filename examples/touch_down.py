@@ -8,7 +8,7 @@ class TouchDown(Skill):
     """Lowers the tool until it meets something."""
 
     force: Newtons = 5.0
-    floor: Metres = 0.015
+    floor: Metres = 0.01
     height: Out[Metres]
 
     def run(self) -> Steps:  # returning is SUCCESS

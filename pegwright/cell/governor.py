@@ -21,6 +21,7 @@ from pegwright.cell.limits import (
 from pegwright.cell.pose import Array
 
 _RETURN_RATE = 5.0  # 1/s
+_CREEP_HEIGHT = 0.012  # braking for the floor ends here, before the fingertips meet the table
 
 
 @inner
@@ -79,9 +80,13 @@ def allow(rates: Array, reference: Array, contact_height: float) -> None:
     for k in range(6):
         # In a corner, three walls share the acceleration.
         acceleration = (ACCELERATION if k < 3 else TURN_ACCELERATION) / np.sqrt(3.0)
+        backwards = _speed_towards_wall(reference[k] - LOWEST[k], acceleration)
+        if k == 2:
+            braking = _speed_towards_wall(reference[k] - _CREEP_HEIGHT, acceleration)
+            backwards = max(braking, min(backwards, CONTACT_SPEED))
         rates[k] = clipped(
             rates[k] if np.isfinite(rates[k]) else 0.0,
-            -_speed_towards_wall(reference[k] - LOWEST[k], acceleration),
+            -backwards,
             _speed_towards_wall(HIGHEST[k] - reference[k], acceleration),
         )
     shrink(rates, 0, MAX_SPEED)

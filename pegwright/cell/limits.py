@@ -5,7 +5,7 @@ import numpy as np
 from pegwright.cell.pose import Array, Pose
 
 # The workspace: x, y, z, roll, pitch, yaw, and a shell that keeps the elbow bent.
-LOWEST = (0.27, -0.3, 0.012, -0.25, -0.25, -1.1)
+LOWEST = (0.27, -0.3, 0.005, -0.25, -0.25, -1.1)
 HIGHEST = (0.74, 0.3, 0.52, 0.25, 0.25, 1.1)
 NEAREST, FURTHEST = 0.295, 0.755  # from the shoulder to the wrist
 SHOULDER_HEIGHT = 0.333
@@ -17,7 +17,7 @@ ACCELERATION = 4.0
 TURN_ACCELERATION = 10.0
 BRAKING_SHARE = 0.7  # of the acceleration, so that a limit is met with some to spare
 
-# Stopping the arm, up to 20 kg, from this speed within 50 ms takes 22 N. Beyond SUDDEN_FORCE the push
+# Stopping the arm's 20 kg from this speed within 50 ms takes 22 N. Beyond SUDDEN_FORCE the push
 # builds up slowly, so that the blow is over before it peaks, and a part never feels 40 N.
 CONTACT_SPEED = 0.055
 CONTACT_TURN_RATE = 0.4

@@ -10,7 +10,7 @@ from pegwright.cell.camera import Camera, Picture, Window
 from pegwright.errors import InputError
 
 
-@dataclass(frozen=True)
+@dataclass
 class Still:
     """A camera feed that always shows one frame."""
 

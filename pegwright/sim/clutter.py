@@ -39,7 +39,9 @@ class Decor:
     def pattern_in(self, camera: Camera, window: Window) -> Array:
         pitch, half = _PATTERN_SPAN / _PATTERN_PIXELS, _PATTERN_SPAN / 2
         x, y, _ = camera.looks_at
-        base_from_pattern = [[pitch, 0, x - half], [0, pitch, y - half], [0, 0, 0], [0, 0, 1]]
+        base_from_pattern = np.array(
+            [[pitch, 0, x - half], [0, pitch, y - half], [0, 0, 0], [0, 0, 1]]
+        )
         homography = window.from_frame @ camera.projection @ base_from_pattern
         size = window.columns, window.rows
         return np.asarray(

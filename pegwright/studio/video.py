@@ -21,13 +21,13 @@ _CODECS = {".webm": "VP80", ".mp4": "mp4v"}
 _LAST_FRAME_SECONDS = 0.6
 _OVERVIEW = Camera(
     position=(1.2, -1.55, 0.95),
-    looks_at=(0.43, 0.13, 0.35),
-    vertical_view_deg=31,
+    looks_at=(0.43, 0.13, 0.32),
+    vertical_view_deg=33,
     width=WIDTH,
     height=HEIGHT,
 )
-_CLOSE_UP = 250
-_CLOSE_UP_FROM = np.array([0.31, -0.06, 0.125])
+_CLOSE_UP = 230
+_CLOSE_UP_FROM = np.array([0.32, -0.015, 0.1])
 _BACKDROP = (198, 214, 230)  # the renderer's own is as white as the arm
 _INK = (45, 45, 45)
 

@@ -12,6 +12,7 @@ from pegwright.sim.world import World
 from pegwright.trees import Tree
 
 _FRAMES_A_PERIOD = 2
+_LONGEST_LAG = 0.5  # s
 
 
 class SimulatorWindow:
@@ -22,18 +23,22 @@ class SimulatorWindow:
             raise InputError("--gui needs a display, and there is none. Use --video FILE instead.")
         self._stage: Stage | None = None
         self._before: Snapshot | None = None
-        self._due = 0.0
+        self._due = self._shown = 0.0
 
     def __call__(self, tree: Tree, world: World) -> None:
         stage, now = self._stage or self._open(world), world.snapshot()
         for frame in range(1, _FRAMES_A_PERIOD + 1):
-            # After a stall the run goes on at real speed; it does not hurry to catch up.
-            self._due = max(self._due + PERIOD / _FRAMES_A_PERIOD, time.monotonic() - PERIOD)
-            time.sleep(max(0.0, self._due - time.monotonic()))
+            # A slow screen drops frames to keep real speed, but does not make up for a long stall.
+            self._due = max(self._due + PERIOD / _FRAMES_A_PERIOD, time.monotonic() - _LONGEST_LAG)
+            early = self._due - time.monotonic()
+            if early < -PERIOD and time.monotonic() - self._shown < _LONGEST_LAG / 2:
+                continue
+            time.sleep(max(0.0, early))
             try:
                 stage.show((self._before or now).towards(now, frame / _FRAMES_A_PERIOD))
             except pybullet.error:
                 raise KeyboardInterrupt from None
+            self._shown = time.monotonic()
         self._before = now
 
     def close(self) -> None:
@@ -44,5 +49,7 @@ class SimulatorWindow:
         with silenced():
             self._stage = stage = Stage(world.scene.part, window=True)
             stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
-            stage.client.resetDebugVisualizerCamera(0.9, 55, -25, (0.42, 0, 0.18))
+            stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_SHADOWS, 0)
+            stage.client.resetDebugVisualizerCamera(0.6, 55, -25, (0.42, 0, 0.22))
+        self._due = time.monotonic()
         return stage

@@ -126,7 +126,7 @@ class WideNetwork(PaperNetwork):
         return self._see(grey)[0]
 
     def places(self, representation: torch.Tensor) -> torch.Tensor:
-        peaks = representation[:, : 3 * len(PARTS)].unflatten(1, (len(PARTS), 3))
+        peaks = representation[:, : 3 * len(PARTS)].reshape(-1, len(PARTS), 3)
         places: torch.Tensor = self.middle + self.unit * (peaks + 0.02 * self.head(representation))
         return places
 

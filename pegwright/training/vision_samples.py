@@ -92,7 +92,7 @@ class Sampler:
         camera, shape = self._scene.camera, self._scene.part
         face = Pose.at(place[0], place[1], look.height, yaw=place[2])
         card = draw_card(face, (shape.block, shape.plate)[part], share, self._rng)
-        projection = np.linalg.solve(look.frame_from_look(camera), camera.projection)
+        projection = np.linalg.solve(look.frame_from_look(camera), camera.projection).astype(float)
         cover(picture, projection, card, (self._rng.uniform(10, 230),))
 
     def _exposed(self, pictures: list[Picture]) -> torch.Tensor:

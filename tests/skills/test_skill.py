@@ -51,6 +51,12 @@ def test_a_users_skill_feels_the_block_and_reports_its_height(bench):
     assert world.sim.contacts[:, 0, HAND_ON_HOLE].mean() < 0.5
 
 
+def test_the_fingertips_can_reach_the_table(bench):
+    world = bench.world(tool=Pose.at(0.4, 0.1, 0.03))
+    tree = bench.run(world, 'TouchDown: {floor: 0, height: "{h}"}', [TouchDown])
+    assert tree.blackboard["h"] == pytest.approx(0.00925, abs=0.0003)
+
+
 def test_a_failure_carries_its_cause_to_the_episode(bench):
     tree = bench.write("probe.yaml", "trees: {Probe: {TouchDown: {floor: 47 cm}}}")
     episode = run_episode(tree, scene="paper", seed=1, nodes=[TouchDown])

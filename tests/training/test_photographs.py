@@ -23,8 +23,10 @@ def read(tmp_path):
     "text",
     [
         CLEAN,
-        "\ufeffPoses, March;;;\r\n;;;\r\nPicture;X;Y;Yaw\r\nA.PNG;0,5;-0,125;0,1\r\n\r\nb.jpg;0,45;0,1;-0,2\r\n;;;",
-        'Yaw, File, Hole X [mm], hole_y_mm, Note\n0.1, a.png, 500, -125, "one, two"\n-0.2,b.jpg,450 mm,100',
+        "\ufeffPoses, March;;;\r\n;;;\r\nPicture;X;Y;Yaw\r\n"
+        "A.PNG;0,5;-0,125;0,1\r\n\r\nb.jpg;0,45;0,1;-0,2\r\n;;;",
+        "Yaw, File, Hole X [mm], hole_y_mm, Note\n"
+        '0.1, a.png, 500, -125, "one, two"\n-0.2,b.jpg,450 mm,100',
         "image\tx\ty\tyaw (deg)\na.png\t50 cm\t-0.125\t5.729578\nb.jpg\t4.5E-1\t.1\t-11.459156\n",
         'picture,x,y,yaw\na.png,"0,5","-0,125","0,1"\nb.jpg,"0,45","0,1","-0,2"\n',
     ],

@@ -51,7 +51,18 @@ def test_ppo_raises_the_reward(tmp_path):
 
 
 def test_training_resumes_after_ctrl_c_and_its_model_is_used(pegwright, tmp_path):
-    arguments = "train insert --scene paper --samples 6000 --cells 8 --out mine".split()
+    arguments = [
+        "train",
+        "insert",
+        "--scene",
+        "paper",
+        "--samples",
+        "6000",
+        "--cells",
+        "8",
+        "--out",
+        "mine",
+    ]
     first = subprocess.Popen(
         [sys.executable, "-m", "pegwright", *arguments],
         cwd=tmp_path,

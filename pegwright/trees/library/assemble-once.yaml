@@ -1,4 +1,6 @@
 # The learned skills with no recovery: what they manage by themselves.
+main: Assemble
+include: []
 trees:
   Assemble:
     Sequence:
