@@ -45,11 +45,11 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
-def open_engine(name: EngineName, part: Part, cells: int, threads: int) -> Engine:
+def open_engine(name: EngineName, part: Part, cells: int) -> Engine:
     if name == "bullet":
         from pegwright.sim.bullet import BulletEngine
 
         return BulletEngine(part, cells)
     with missing_extra("mujoco"):
         from pegwright.sim.mujoco import MujocoEngine
-    return MujocoEngine(part, cells, threads)
+    return MujocoEngine(part, cells)

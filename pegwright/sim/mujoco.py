@@ -23,9 +23,9 @@ _FINGERS, _PEG_POSITION, _PEG_QUAT = slice(7, 9), slice(9, 12), slice(12, 16)
 class MujocoEngine:
     rate = RATE
 
-    def __init__(self, part: Part, cells: int, threads: int) -> None:
+    def __init__(self, part: Part, cells: int) -> None:
         model = build_model(part)
-        self._batch = batch = Batch(model, cells, threads)
+        self._batch = batch = Batch(model, cells, nthread=1)
         self._peg_id = model.body("peg").id
         self._peg_centre, self._peg_moments = shapes.peg_inertia(part)
         self._hole_geoms = np.flatnonzero(model.geom_bodyid == model.body("hole").id)

@@ -26,10 +26,9 @@ class Simulation:
         rng: np.random.Generator,
         engine: EngineName = "bullet",
         cells: int = 1,
-        threads: int = 1,
     ) -> None:
         self.scene, self.rng = scene, rng
-        self.engine = open_engine(engine, scene.part, cells, threads)
+        self.engine = open_engine(engine, scene.part, cells)
         arm = panda_model()
         self.cells = CellBatch(cells, scene.part, lambda joints: tool_kinematics(arm, joints)[0])
         self.peg, self.hole = Pose(np.zeros((cells, 6))), Pose(np.zeros((cells, 6)))

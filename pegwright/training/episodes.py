@@ -1,6 +1,7 @@
 """Runs a task's episodes side by side, starting each cell again as it ends."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -72,9 +73,12 @@ class Episodes:
 
 
 class Mixture:
-    """The episodes of several variants of a task, as one batch."""
+    """The episodes of several batches of a task, as one. The engine and the controller
+    release Python's lock, so threads step the batches side by side.
+    """
 
-    def __init__(self, tasks: Sequence[Task]) -> None:
+    def __init__(self, tasks: Sequence[Task], threads: int) -> None:
+        self._pool = ThreadPoolExecutor(threads)
         self._parts = [Episodes(task) for task in tasks]
         self._borders = np.cumsum([len(task.aim.periods) for task in tasks])[:-1]
 
@@ -87,6 +91,6 @@ class Mixture:
         return np.concatenate([part.truth for part in self._parts])
 
     def step(self, actions: Tensor) -> Outcome:
-        shares = zip(self._parts, np.split(actions, self._borders), strict=True)
-        outcomes = [vars(part.step(share)).values() for part, share in shares]
+        stepped = self._pool.map(Episodes.step, self._parts, np.split(actions, self._borders))
+        outcomes = [vars(outcome).values() for outcome in stepped]
         return Outcome(*map(np.concatenate, zip(*outcomes, strict=True)))

@@ -19,6 +19,7 @@ from pegwright.training.networks import Squash, deterministic_policy
 from pegwright.training.task import Task
 
 HORIZON = 24
+_SMALLEST_BATCH = 16  # below this, a thread spends its time waiting for Python's lock
 _FIRST_NOISE = 0.6
 _FIRST_KL, _LAST_KL = 0.04, 0.01
 
@@ -30,14 +31,8 @@ def train_policy(
     checkpoint = run.restore()
     done: int = checkpoint["samples"] if checkpoint else 0
     torch.manual_seed(run.seed + done)
-    rng = np.random.default_rng([run.seed, done])
-    variants = kind.variants(scene)
-    counts = [max(1, round(cells * share)) for _, share in variants[1:]]
-    tasks = [
-        kind(Simulation(variant, rng, "mujoco", count, threads), count)
-        for (variant, _), count in zip(variants, [cells - sum(counts), *counts], strict=True)
-    ]
-    learner = _Learner(tasks, done / samples)
+    tasks = _share_out(kind, scene, cells, threads, np.random.default_rng([run.seed, done]))
+    learner = _Learner(tasks, done / samples, threads)
     if checkpoint:
         learner.ppo.load(checkpoint, None, strict=True)
     with (
@@ -56,11 +51,25 @@ def train_policy(
     run.export(policy, torch.from_numpy(learner.episodes.observation), manifest)
 
 
+def _share_out(
+    kind: type[Task], scene: Scene, cells: int, threads: int, rng: np.random.Generator
+) -> list[Task]:
+    """Cuts the cells of each variant into a batch for each thread."""
+    variants = kind.variants(scene)
+    others = [max(1, round(cells * share)) for _, share in variants[1:]]
+    tasks = []
+    for (variant, _), count in zip(variants, [cells - sum(others), *others], strict=True):
+        batches = max(1, min(threads, count // _SMALLEST_BATCH))
+        for size in map(len, np.array_split(range(count), batches)):
+            tasks.append(kind(Simulation(variant, rng.spawn(1)[0], "mujoco", size), size))
+    return tasks
+
+
 class _Learner:
-    def __init__(self, tasks: list[Task], done_share: float) -> None:
-        self._tasks, self.task = tasks, tasks[0]
+    def __init__(self, tasks: list[Task], done_share: float, threads: int) -> None:
+        self._tasks, self.task, self._threads = tasks, tasks[0], threads
         self._tell_tasks(done_share)
-        self.episodes = Mixture(tasks)
+        self.episodes = Mixture(tasks, threads)
         self.device = best_device()
         self.squash = Squash(self.task)
         seen, budget = self._seen(), self.task.budget
@@ -91,6 +100,7 @@ class _Learner:
         ppo, outcomes = self.ppo, []
         self._tell_tasks(done_share)
         noise = self._anneal()
+        torch.set_num_threads(1)  # its idle threads would spin on the cores that the cells need
         with torch.no_grad():
             seen = self._seen()
             for _ in range(HORIZON):
@@ -103,6 +113,7 @@ class _Learner:
                 )
                 ppo.process_env_step(seen, reward, ended, {"time_outs": timed_out})
             ppo.compute_returns(seen)
+        torch.set_num_threads(self._threads)
         losses, _ = ppo.update()
         figures = {"noise": noise, "learning_rate": ppo.learning_rate}
         return _summary(outcomes) | figures | {f"loss/{k}": v for k, v in losses.items()}
