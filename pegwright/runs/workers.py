@@ -8,10 +8,14 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
+from itertools import islice
 from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+
+# PyBullet leaks about 90 kB with each world that it builds, so workers are replaced now and then.
+_JOBS_A_WORKER = 500
 
 _work: Callable[[Any], Any]  # in a worker
 
@@ -25,10 +29,16 @@ def available_cores() -> int:
 def map_in_order(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
 ) -> Iterator[Result]:
-    """Like `map`. Each worker gets `work` once. Few jobs wait at any time, so memory stays flat."""
+    """Like `map`. Each worker gets `work` once, and few jobs wait at any time."""
     if workers <= 1:
         yield from map(work, jobs)
         return
+    remaining = iter(jobs)
+    while shift := list(islice(remaining, _JOBS_A_WORKER * workers)):
+        yield from _in_pool(work, shift, workers)
+
+
+def _in_pool(work: Callable[[Job], Result], jobs: list[Job], workers: int) -> Iterator[Result]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (work,))
     waiting: deque[Future[Result]] = deque()
     try:
