@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -49,6 +50,19 @@ class Model(Generic[Kind]):
     def __call__(self, batch: Tensor) -> Tensor:
         output: Tensor = self.session.run(None, {self.input_name: batch})[0]
         return output
+
+    def bound_to(self, batch: Tensor) -> Callable[[], Tensor]:
+        """A quicker call, for an input that is changed in place. So is its output."""
+        output = np.zeros((len(batch), *self.manifest.shapes()[1]), dtype=np.float32)
+        name, binding = self.session.get_outputs()[0].name, self.session.io_binding()
+        binding.bind_cpu_input(self.input_name, batch)
+        binding.bind_output(name, "cpu", 0, np.float32, output.shape, output.ctypes.data)
+
+        def call() -> Tensor:
+            self.session.run_with_iobinding(binding)
+            return output
+
+        return call
 
 
 class ModelShelf:

@@ -18,8 +18,12 @@ COMMANDS = {
     "studio": "Run a tree, or scrub a recording, in the browser.",
     "eval-locate": "Measure the accuracy and rate of the hole estimator.",
     "train": "Train a policy or the hole estimator.",
+    "train-contact": "Train and compare the contact-state recognisers.",
+    "learn": "Learn an insertion from demonstrations.",
+    "tune": "Fit a tree's numeric ports to a scene.",
     "locate": "Find the hole or the peg in a picture.",
     "pictures": "Generate the hole estimator's data set.",
+    "new": "Write a new skill and its test.",
     "check": "Find the mistakes in tree files without running them.",
     "convert": "Convert a tree file from XML to YAML, or back.",
     "nodes": "List the nodes, or write a Groot2 palette or a JSON Schema of them.",
@@ -47,7 +51,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _overview() -> str:
-    listing = "\n".join(f"  {name:<12} {summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:<14} {summary}" for name, summary in COMMANDS.items())
     return (
         "Usage: pegwright COMMAND [OPTIONS]\n\n"
         "Behaviour trees of learned skills for peg-in-hole assembly.\n\n"

@@ -8,14 +8,10 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
-from itertools import islice
 from typing import Any, TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
-
-# PyBullet leaks about 90 kB with each world that it builds, so workers are replaced now and then.
-_JOBS_A_WORKER = 500
 
 _work: Callable[[Any], Any]  # in a worker
 
@@ -33,12 +29,6 @@ def map_in_order(
     if workers <= 1:
         yield from map(work, jobs)
         return
-    remaining = iter(jobs)
-    while shift := list(islice(remaining, _JOBS_A_WORKER * workers)):
-        yield from _in_pool(work, shift, workers)
-
-
-def _in_pool(work: Callable[[Job], Result], jobs: list[Job], workers: int) -> Iterator[Result]:
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (work,))
     waiting: deque[Future[Result]] = deque()
     try:

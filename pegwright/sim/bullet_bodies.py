@@ -1,6 +1,7 @@
 """Builds the cell's bodies in a PyBullet world."""
 
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import product
 from typing import Any
 
@@ -60,7 +61,7 @@ class Bodies:
         return shape
 
     def _hull(self, corners: Array) -> int:
-        vertices = (corners * SCALE).tolist()
+        vertices = _listed((corners * SCALE).tobytes())
         shape: int = self.client.createCollisionShape(pybullet.GEOM_MESH, vertices=vertices)
         return shape
 
@@ -143,6 +144,12 @@ class Bodies:
             self.client.changeDynamics(peg, link, lateralFriction=1.0)
             self.client.setCollisionFilterGroupMask(peg, link, group, _HAND | _FIXED)
         return peg
+
+
+@lru_cache(maxsize=4096)
+def _listed(corners: bytes) -> Any:
+    """PyBullet never frees a list of vertices, so every world is given the same lists."""
+    return np.frombuffer(corners).reshape(-1, 3).tolist()
 
 
 def _weightless(centre: Array, shape: int) -> _Piece:

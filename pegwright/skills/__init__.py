@@ -1,6 +1,7 @@
 """The robot's leaves, and what is needed to write more."""
 
 from pegwright.cell.pose import Pose
+from pegwright.skills import compliant, contact, demonstrated
 from pegwright.skills.assembly import Align, Insert, Pick
 from pegwright.skills.conditions import PegAligned, PegHeld, PegInserted, PegLifted
 from pegwright.skills.locate import LocateHole, LocatePeg
@@ -13,6 +14,9 @@ NODES: tuple[type, ...] = (
     *(LocateHole, LocatePeg, Pick, Align, Insert, Policy),
     *(PegHeld, PegLifted, PegAligned, PegInserted),
     *(Release, MoveTo, MoveBy, Home, OpenHand, CloseHand),
+    *compliant.NODES,
+    *contact.NODES,
+    *demonstrated.NODES,
 )
 
 __all__ = [

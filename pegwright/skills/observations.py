@@ -104,7 +104,7 @@ class Observer:
 
     def __init__(self, names: tuple[str, ...], history: int, cells: int) -> None:
         self._terms, self._pairs, size = _layout(names)
-        self._stack = np.zeros((cells, history, size), dtype=np.float32)
+        self.stack = np.zeros((cells, history, size), dtype=np.float32)
 
     def observe(self, cells: CellBatch, aim: Aim) -> Tensor:
         """Call once a period. A cell that has just begun takes the present for its past."""
@@ -112,9 +112,9 @@ class Observer:
         # As complex numbers, all the pairs turn in one multiplication.
         pairs = values.take(self._pairs, axis=1).view(complex) * np.exp(-1j * cells.now.tool[:, 5:])
         values[:, self._pairs] = pairs.view(float)
-        self._stack[:, 1:] = self._stack[:, :-1]
-        self._stack[:, 0] = values
+        self.stack[:, 1:] = self.stack[:, :-1]
+        self.stack[:, 0] = values
         if not aim.periods.all():
             begun = aim.periods == 0
-            self._stack[begun] = values[begun, None]
-        return self._stack
+            self.stack[begun] = values[begun, None]
+        return self.stack

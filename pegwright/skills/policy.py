@@ -21,6 +21,16 @@ ForceLimit = Annotated[Newtons, Ge(5), Le(limits.MAX_FORCE)]
 _FORCE_MARGIN = 15.0
 
 
+class _Pilot:
+    """A model with its buffers, which are made once so that a skill starts quickly."""
+
+    def __init__(self, model: Model[PolicyManifest]) -> None:
+        self.interface = interface = model.manifest.interface
+        self.observer = Observer(interface.observes, interface.history, 1)
+        self.aim = Aim(Pose(np.zeros((1, 6))), np.zeros(1))
+        self.act = model.bound_to(self.observer.stack)
+
+
 class PolicySkill(Skill):
     """Each period the network alone chooses the motion and the hand. The leaf judges the end."""
 
@@ -39,6 +49,7 @@ class PolicySkill(Skill):
 
     def setup(self, **_: object) -> None:
         """A missing or broken model shows before anything moves, unless a key names it."""
+        self._pilots: dict[str, _Pilot] = {}
         try:
             name = self.model
         except LookupError:
@@ -46,10 +57,9 @@ class PolicySkill(Skill):
         self._load(name)
 
     def run(self) -> Steps:
-        cell, model = self.cell, self._load(self.model)
-        interface, target, max_force = model.manifest.interface, self.target(), self.max_force
-        observer = Observer(interface.observes, interface.history, 1)
-        aim = Aim(target[None], np.zeros(1))
+        cell, pilot = self.cell, self._load(self.model)
+        target, max_force, aim = self.target(), self.max_force, pilot.aim
+        aim.goal.vector[0], aim.periods[0] = target.vector, 0
         was_holding = cell.holding
         while not self.is_done(target):
             force = cell.batch.now.wrench[0, :3]
@@ -59,15 +69,18 @@ class PolicySkill(Skill):
                 raise Failed("dropped")
             was_holding |= cell.holding
             cell.limit_force(max_force)
-            actions = model(observer.observe(cell.batch, aim))
+            pilot.observer.observe(cell.batch, aim)
+            actions = pilot.act()
             if not np.isfinite(actions).all():
                 raise Failed("invalid action")
-            interface.command(cell.batch, actions)
+            pilot.interface.command(cell.batch, actions)
             yield
             aim.periods += 1
 
-    def _load(self, name: str) -> Model[PolicyManifest]:
-        return self.workplace.models.load(name, PolicyManifest, SHIPPED)
+    def _load(self, name: str) -> _Pilot:
+        if name not in self._pilots:
+            self._pilots[name] = _Pilot(self.workplace.models.load(name, PolicyManifest, SHIPPED))
+        return self._pilots[name]
 
 
 class Policy(PolicySkill):

@@ -1,5 +1,5 @@
 from pegwright.runs.workers import map_in_order
 
 
-def test_results_keep_their_order_when_workers_are_replaced():
+def test_results_keep_their_order():
     assert list(map_in_order(abs, range(-1100, 0), 2)) == list(range(1100, 0, -1))

@@ -101,13 +101,13 @@ def read_with_includes(path: Path, report: Report) -> list[Element]:
 
 def _included_file(include: Element, includer: Path, report: Report) -> Path | None:
     written = include.attributes.get("path", "").strip()
-    target = includer.parent / written.replace("\\", "/")
+    target = shipped_trees().get(written) or includer.parent / written.replace("\\", "/")
     if "ros_pkg" in include.attributes:
         problem = "ROS packages are not searched. Remove 'ros_pkg', and give a path from this file."
     elif not written:
         problem = "the include needs a 'path'."
     elif target.suffix.lower() not in _FORMATS:
-        problem = f"the included {quoted(written)} must end in .xml, .yaml or .yml."
+        problem = f"the included {quoted(written)} must be a shipped tree, or end in .xml or .yaml."
     elif not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises on an overlong name)
         advice = _nearest_file(target) or " The path starts from this file's folder."
         problem = f"the included file {quoted(written)} does not exist.{advice}"

@@ -1,6 +1,6 @@
 # Finds, picks, aligns and inserts the peg, in up to three attempts.
 main: Assemble
-include: [recover.yaml]
+include: [approach.yaml, recover.yaml]
 trees:
   Assemble:
     Sequence:
@@ -10,14 +10,6 @@ trees:
           children:
             - Sequence:
                 - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
-                - SubTree: {ID: Attempt, _autoremap: true}
+                - SubTree: {ID: Approach, _autoremap: true}
+                - Insert: {hole: "{hole}", timeout: 3.5 s, cause: "{cause}"}
       - Release
-
-  Attempt:
-    Sequence:
-      - ParallelAll:
-          - LocateHole: {pose: "{hole}", cause: "{cause}"}
-          - Fallback: [PegHeld, LocatePeg: {pose: "{peg}", cause: "{cause}"}]
-      - Fallback: [PegLifted, Pick: {peg: "{peg}", timeout: 4 s, cause: "{cause}"}]
-      - Align: {hole: "{hole}", cause: "{cause}"}
-      - Insert: {hole: "{hole}", timeout: 3.5 s, cause: "{cause}"}

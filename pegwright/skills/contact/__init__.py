@@ -1,0 +1,3 @@
+"""Recognising the contact state, and correcting by it."""
+
+NODES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""Insertion learned from demonstrations."""
+
+NODES: tuple[type, ...] = ()
