@@ -56,6 +56,10 @@ class BulletEngine:
     def read_wrench(self) -> Array:
         return np.array([world.read_wrench() for world in self._worlds])
 
+    def peg_touches(self, cell: int) -> Array:
+        """A row for each loaded contact with the hole: place, normal on the peg, normal force."""
+        return self._worlds[cell].peg_touches()
+
     def place_hole(self, hole: Pose) -> None:
         for cell, world in enumerate(self._worlds):
             world.place_hole(hole[cell])
@@ -163,6 +167,12 @@ class _World(Bodies):
                 total = totals[_PAIRS[body == self._peg][other == self._table]]
                 total[:] = total[0] + fx, total[1] + fy, total[2] + fz
         return [math.hypot(*total) / SCALE for total in totals] + [overlap / SCALE]
+
+    def peg_touches(self) -> Array:
+        points = self.client.getContactPoints(bodyA=self._peg)
+        rows = [(*p[5], *p[7], p[9]) for p in points if p[9] > 0 and p[2] in self._hole]
+        touches: Array = np.reshape(rows, (-1, 7)) / np.repeat([SCALE, 1, SCALE], [3, 3, 1])
+        return touches
 
     def read_wrench(self) -> Array:
         """From the hand's momentum: PyBullet's own sensor misses what the fingers' gear carries."""
