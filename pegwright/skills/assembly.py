@@ -7,7 +7,7 @@ from annotated_types import Ge, Le
 from pegwright.cell import peg_state
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
-from pegwright.skills.observations import lowest_edge
+from pegwright.skills.insertion import check_grip, is_seated, seat_of, why_not_seated
 from pegwright.skills.policy import ForceLimit, PolicySkill
 from pegwright.skills.quantities import Metres, Radians
 from pegwright.skills.skill import Failed, Timeout
@@ -56,10 +56,6 @@ class _CarryingSkill(PolicySkill):
     hole: Pose
     """The middle of the block's top face."""
 
-    def check_grip(self) -> None:
-        if not self.cell.holding:
-            raise Failed("dropped")
-
 
 class Align(_CarryingSkill):
     """Carries the peg to just above the bores. Fails with "dropped" or "too much force"."""
@@ -75,7 +71,7 @@ class Align(_CarryingSkill):
         return self.hole.raised(self.hover)
 
     def is_done(self, target: Pose) -> bool:
-        self.check_grip()
+        check_grip(self.cell)
         return bool(peg_state.reached(self.cell.batch, target, 1.2 * MM, 2 * MM, 0.015)[0])
 
 
@@ -94,21 +90,10 @@ class Insert(_CarryingSkill):
     """The skill fails if it takes longer."""
 
     def target(self) -> Pose:
-        return self.hole.raised(-self.cell.part.pin_length)
+        return seat_of(self.cell, self.hole)
 
     def is_done(self, target: Pose) -> bool:
-        self.check_grip()
-        if self.cell.batch.now.peg[0, 2] < target.vector[2] - 2 * MM:
-            raise Failed("missed")  # there is no block here
-        return bool(peg_state.inserted(self.cell.batch, self.hole)[0])
+        return is_seated(self.cell, self.hole)
 
     def cause_of_timeout(self) -> str:
-        depth = self._depth()
-        if depth > self.cell.part.pin_length - 2 * MM and not self.cell.batch.now.supported[0]:
-            return "missed"
-        return "jammed" if depth > 4 * MM else "missed" if depth > -2 * MM else "timed out"
-
-    def _depth(self) -> float:
-        """Of the lowest edge of a pin."""
-        batch = self.cell.batch
-        return float(self.hole.vector[2] - lowest_edge(batch, Pose(batch.now.peg))[0])
+        return why_not_seated(self.cell, self.hole)
