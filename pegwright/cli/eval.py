@@ -7,15 +7,8 @@ import typer
 
 from pegwright.cli import run_options as options
 from pegwright.cli.outputs import check_free
-from pegwright.cli.tree_options import (
-    Assignments,
-    Force,
-    MainTree,
-    Plugins,
-    parse_assignments,
-    write_file,
-)
-from pegwright.runs import Evaluation, Experiment, run_episodes, summarise
+from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins, write_file
+from pegwright.runs import Evaluation, run_episodes, summarise
 from pegwright.runs.evaluation import PUBLISHED_SEED
 
 _SEEDS_SHOWN = 8
@@ -42,8 +35,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run a tree for many episodes, on all cores. Exits 0 whatever the rate."""
-    values = tuple(parse_assignments(assignments).items())
-    experiment = Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
+    experiment = options.experiment(tree, scene, engine, plugins, models, assignments, main)
     if out:
         check_free(out, force)
     with options.prints_to_stderr(as_json):

@@ -10,8 +10,8 @@ from rich.console import Console
 
 from pegwright.cli import run_options as options
 from pegwright.cli.outputs import check_free
-from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins, parse_assignments
-from pegwright.runs import Episode, Experiment, Runner
+from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins
+from pegwright.runs import Episode, Runner
 from pegwright.runs.episode import Watcher
 from pegwright.studio.live_tree import LiveTree
 
@@ -36,8 +36,7 @@ def command(
     as_json: options.Json = False,
 ) -> None:
     """Run a tree for one episode. Exits 1 if the tree fails or breaks a safety limit."""
-    values = tuple(parse_assignments(assignments).items())
-    experiment = Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
+    experiment = options.experiment(tree, scene, engine, plugins, models, assignments, main)
     with options.prints_to_stderr(as_json):
         episode = watch(options.checked(experiment), seed, not as_json, gui, video, force, record)
     if as_json:

@@ -4,7 +4,7 @@ import contextlib
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -12,7 +12,9 @@ import typer
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from pegwright.cli.tree_options import parse_assignments
 from pegwright.runs import Experiment, Runner
+from pegwright.sim.engine import EngineName
 
 Item = TypeVar("Item")
 
@@ -52,6 +54,20 @@ def with_progress(items: Iterable[Item], total: int, title: str) -> Iterator[Ite
         for item in items:
             bar.advance(task)
             yield item
+
+
+def experiment(
+    tree: str,
+    scene: str,
+    engine: EngineName,
+    plugins: Sequence[str | Path] | None,
+    models: Path | None,
+    assignments: Sequence[str] | None,
+    main: str | None,
+) -> Experiment:
+    """What the options of these names ask for."""
+    values = tuple(parse_assignments(assignments).items())
+    return Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
 
 
 def checked(experiment: Experiment) -> Runner:

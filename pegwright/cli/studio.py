@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from pegwright.cli import run_options as options
-from pegwright.cli.tree_options import Assignments, MainTree, Plugins, parse_assignments
+from pegwright.cli.tree_options import Assignments, MainTree, Plugins
 from pegwright.errors import missing_extra
 from pegwright.models import ModelShelf
 from pegwright.runs import Experiment
@@ -45,8 +45,7 @@ def command(
     if what.lower().endswith(".mcap"):
         source = read_recording(what)
     else:
-        values = tuple(parse_assignments(assignments).items())
-        experiment = Experiment(what, scene, engine, (), tuple(plugins or ()), models, values, main)
+        experiment = options.experiment(what, scene, engine, plugins, models, assignments, main)
         _check_names(experiment)
         source = Session(experiment, seed)
     with missing_extra("studio"):
