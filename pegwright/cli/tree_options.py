@@ -13,7 +13,9 @@ from pegwright.trees.plugins import load_plugins
 
 Plugins = Annotated[
     list[Path] | None,
-    typer.Option("--plugin", metavar="FILE", help="A Python file of node classes. Repeatable."),
+    typer.Option(
+        "--plugin", metavar="FILE|MODULE", help="Python code with your own classes. Repeatable."
+    ),
 ]
 Palettes = Annotated[
     list[Path] | None,
@@ -36,8 +38,8 @@ Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists
 
 @collector_paused()
 def make_catalogue(plugins: Sequence[Path] | None, palettes: Sequence[Path] | None) -> Catalogue:
-    """The built-in nodes, the plug-ins' and either the palettes' or the robot's."""
-    classes = load_plugins(plugins or ())
+    """The built-in nodes, the given plug-ins', and either the palettes' or all that are installed."""
+    classes = load_plugins(plugins or (), installed=not palettes)
     if not palettes:
         from pegwright.skills import NODES
 

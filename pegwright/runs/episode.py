@@ -93,6 +93,7 @@ def run_episode(
     *,
     engine: EngineName = "bullet",
     nodes: Iterable[type] = (),
+    plugins: Sequence[str | Path] = (),
     models: str | Path | None = None,
     values: Mapping[str, object] | None = None,
     main: str | None = None,
@@ -100,7 +101,7 @@ def run_episode(
 ) -> Episode:
     """Runs a shipped tree or a tree file once. `values` start on the blackboard."""
     given = tuple((values or {}).items())
-    experiment = Experiment(tree, scene, engine, tuple(nodes), (), models, given, main)
+    experiment = Experiment(tree, scene, engine, tuple(nodes), tuple(plugins), models, given, main)
     return Runner(experiment).run(seed, watchers)
 
 

@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 
 from py_trees.behaviour import Behaviour
 
@@ -88,12 +89,24 @@ class Catalogue:
         if rival is None:
             self.types[given.__name__] = NodeType.of(given)
         elif rival.cls is not given:
-            other = "a built-in node" if rival.is_built_in else _where(rival.cls or given)
-            raise InputError(f"{_where(given)} has the same name as {other}. Rename one.")
+            _refuse_clash(given, rival.cls or given)
+
+
+def _refuse_clash(given: type, rival: type) -> None:
+    """One file that was imported under two names, as a plug-in and as a module, is no clash."""
+    if given.__module__ != rival.__module__ and _file(given) and _file(given) == _file(rival):
+        return
+    if rival.__module__.startswith("pegwright."):
+        raise InputError(f"{_where(given)} has the same name as a node of Pegwright's. Rename it.")
+    raise InputError(f"{_where(given)} has the same name as {_where(rival)}. Rename one.")
+
+
+def _file(cls: type) -> Path | None:
+    try:
+        return Path(inspect.getfile(cls)).resolve()
+    except (OSError, TypeError):
+        return None
 
 
 def _where(cls: type) -> str:
-    try:
-        return f"{cls.__name__} in {inspect.getfile(cls)}"
-    except (OSError, TypeError):
-        return cls.__name__
+    return f"{cls.__name__} in {file}" if (file := _file(cls)) else cls.__name__
