@@ -1,0 +1,102 @@
+"""Reads CSV files as spreadsheets save them."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from pegwright.errors import InputError
+from pegwright.units import DIMENSIONS, NUMBER, parse_quantity
+
+MAX_BYTES = 20_000_000
+_MOST_MISTAKES = 20
+_UNITS = {unit.lower(): unit for unit in DIMENSIONS} | {
+    word: unit
+    for unit, words in {
+        "s": "sec secs seconds",
+        "deg": "degree degrees",
+        "rad": "radians",
+    }.items()
+    for word in words.split()
+}
+
+Row = TypeVar("Row")
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    unit: str  # as its heading names it; empty if it names none
+
+    def number(self, cells: list[str], name: str, unit: str) -> float:
+        """This column's cell in `unit`. A cell may have a unit of its own, and a decimal comma."""
+        text = cells[self.index].replace(",", ".").replace("−", "-")
+        if re.fullmatch(NUMBER, text):
+            text = f"{text} {_UNITS.get(self.unit.replace(' ', ''), self.unit)}"
+        try:
+            return parse_quantity(text, unit)
+        except ValueError as error:
+            raise ValueError(f"the {name}: {error}") from None
+
+
+@dataclass(frozen=True)
+class Table:
+    path: Path
+    line: int  # of the headings
+    headings: list[str]  # as lower-case words: `Hole_X [mm]` is `hole x mm`
+    rows: list[tuple[int, list[str]]]  # those below the headings that are not blank, with lines
+
+    def mistake_in_headings(self, message: str) -> InputError:
+        return InputError(f"{self.path}:{self.line}: {message}")
+
+    def read_rows(self, read: Callable[[list[str]], Row]) -> list[Row]:
+        """`read` gets a cell for each heading. Its ValueErrors are reported with their lines."""
+        results, mistakes, width = [], list[str](), len(self.headings)
+        for line, cells in self.rows:
+            try:
+                if any(cells[width:]):
+                    raise ValueError(
+                        "this row has more cells than there are headings. Is a comma astray?"
+                    )
+                # Empty cells at the end may be left off.
+                results.append(read(cells + [""] * (width - len(cells))))
+            except ValueError as error:
+                mistakes.append(f"{self.path}:{line}: {error}")
+                if len(mistakes) == _MOST_MISTAKES:
+                    break
+        if mistakes or not results:
+            raise InputError("\n".join(mistakes) or f"{self.path} has no rows below its headings.")
+        return results
+
+
+def read_table(path: Path, is_key: Callable[[str], object], example: str) -> Table:
+    """The headings are the first row of four or more cells, of which `is_key` accepts one."""
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes, the most that is read.")
+        data = path.read_bytes()
+        lines = data.decode(json.detect_encoding(data)).splitlines()
+        for separator in ";\t,":
+            rows = _rows(lines, separator)
+            for line, cells in rows:
+                if len(cells) > 3 and any(is_key(_words(cell)) for cell in cells):
+                    return Table(path, line, [_words(cell) for cell in cells], list(rows))
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except (UnicodeDecodeError, csv.Error):
+        raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+    raise InputError(f"{path} has no row of headings. Add one, such as: {example}")
+
+
+def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    for row in reader:
+        if any(cells := [cell.strip() for cell in row]):
+            yield reader.line_num, cells
+
+
+def _words(heading: str) -> str:
+    return " ".join(re.findall(r"[^\W_]+|°", heading.lower()))
