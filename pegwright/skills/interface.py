@@ -5,15 +5,17 @@ from typing import Annotated, Literal
 import numpy as np
 from pydantic import AfterValidator, Field
 
-from pegwright.cell import panda
+from pegwright.cell import panda, peg_state
 from pegwright.cell.batch import CellBatch
 from pegwright.cell.command import RATE, STIFFNESS
-from pegwright.cell.parts import Spec
-from pegwright.cell.pose import Array, turned
+from pegwright.cell.parts import MM, Spec
+from pegwright.cell.pose import Array, Mask, Pose, turned
 from pegwright.models import Manifest, Tensor
 from pegwright.skills.observations import TERMS
 
 ACTIONS = 7  # change of x, y, z, roll, pitch and yaw, and the hand
+TOLERANCE, ANGLE = 2 * MM, 0.03  # how near to its goal the peg must end, unless a tree says
+_LET_GO = 4 * MM  # beyond the handle's width
 
 
 def _known_term(name: str) -> str:
@@ -37,6 +39,7 @@ class Interface(Spec):
     largest_step: tuple[float, float, float, float, float, float]  # for an action of 1 [m, rad]
     turns_about: Literal["tool", "peg"] = "tool"
     stiffness: tuple[float, float] = STIFFNESS
+    ends: Literal["held", "released"] = "held"  # what becomes of the peg at the goal
 
     def command(self, cells: CellBatch, actions: Tensor | Array) -> None:
         """Actions (cells, 7) lie within ±1. A positive last one opens the hand."""
@@ -50,6 +53,23 @@ class Interface(Spec):
         cells.command.motion[:] = turned(motion, cells.now.tool[:, 5])
         cells.command.stiffness[:] = self.stiffness
         cells.command.hand_width[:] = np.where(actions[:, 6] > 0, panda.HAND_OPENING, 0.0)
+
+    def arrived(self, cells: CellBatch, goal: Pose, tolerance: float, angle: float) -> Mask:
+        """Whether the sensors say that the policy's work is done."""
+        if self.ends == "held":
+            return peg_state.reached(cells, goal, tolerance, tolerance, angle)
+        # The cell's belief stays where the hand let go, which is true only of a peg that stood.
+        error = np.abs(goal - Pose(cells.now.peg))
+        near = np.maximum(np.hypot(error[:, 0], error[:, 1]), error[:, 2]) <= tolerance
+        done: Mask = let_go(cells) & cells.now.supported & near & (error[:, 3:] <= angle).all(1)
+        return done
+
+
+def let_go(cells: CellBatch) -> Mask:
+    """The pads have been clear of the handle for three readings."""
+    widths = np.array([reading.hand_width for reading in cells.recent])
+    clear: Mask = widths.min(0) > cells.part.handle[1] + _LET_GO
+    return clear
 
 
 class PolicyManifest(Manifest):

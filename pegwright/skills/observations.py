@@ -82,6 +82,7 @@ TERMS = {
     "wrench": Term(6, lambda cells, _: cells.now.wrench, (0, 3)),
     "hand_gap": Term(1, lambda cells, _: cells.now.hand_width[:, None] - cells.part.handle[1]),
     "holding": Term(1, lambda cells, _: cells.now.holding[:, None].astype(float)),
+    "supported": Term(1, lambda cells, _: cells.now.supported[:, None].astype(float)),
     "max_force": Term(1, lambda cells, _: cells.command.max_force[:, None]),
     "clearance": Term(1, _clearance),
     "clock": Term(5, _clock),
@@ -105,6 +106,13 @@ class Observer:
     def __init__(self, names: tuple[str, ...], history: int, cells: int) -> None:
         self._terms, self._pairs, size = _layout(names)
         self.stack = np.zeros((cells, history, size), dtype=np.float32)
+
+    def preview(self, cells: CellBatch, aim: Aim) -> Tensor:
+        """What `observe` would give, without moving the history on."""
+        before = self.stack.copy()
+        seen = self.observe(cells, aim).copy()
+        self.stack[:] = before
+        return seen
 
     def observe(self, cells: CellBatch, aim: Aim) -> Tensor:
         """Call once a period. A cell that has just begun takes the present for its past."""

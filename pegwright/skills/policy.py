@@ -6,10 +6,10 @@ from typing import Annotated
 import numpy as np
 from annotated_types import Ge, Gt, Le
 
-from pegwright.cell import limits, peg_state
+from pegwright.cell import limits
 from pegwright.cell.pose import Pose
 from pegwright.models import Model
-from pegwright.skills.interface import PolicyManifest
+from pegwright.skills.interface import ANGLE, TOLERANCE, PolicyManifest, let_go
 from pegwright.skills.observations import Aim, Observer
 from pegwright.skills.quantities import Metres, Newtons, Radians
 from pegwright.skills.skill import Failed, Skill, Steps
@@ -73,7 +73,7 @@ class PolicySkill(Skill):
             actions = pilot.act()
             if not np.isfinite(actions).all():
                 raise Failed("invalid action")
-            pilot.interface.command(cell.batch, actions)
+            pilot.interface.command(cell.batch, actions.clip(-1, 1))
             yield
             aim.periods += 1
 
@@ -84,19 +84,31 @@ class PolicySkill(Skill):
 
 
 class Policy(PolicySkill):
-    """Runs any model from its manifest, until the peg is held steadily at the goal."""
+    """Runs any model from its manifest, until the peg is held steadily at the goal.
+
+    If the manifest says that the peg ends released, it must instead have been felt to stand at the
+    goal, and the hand must have opened. Letting go anywhere else fails with "dropped".
+    """
 
     goal: Pose
     """Of the peg."""
-    tolerance: Annotated[Metres, Gt(0)] = 0.002
-    angle: Annotated[Radians, Gt(0)] = 0.03
+    above: Metres = 0.0
+    """The peg ends this far above the goal."""
+    tolerance: Annotated[Metres, Gt(0)] = TOLERANCE
+    angle: Annotated[Radians, Gt(0)] = ANGLE
     """The tolerance of roll, pitch and yaw."""
 
     def target(self) -> Pose:
         if self.cell.peg is None:
             raise Failed("not seen")
-        return self.goal
+        self._interface, self._has_held = self._load(self.model).interface, False
+        return self.goal.raised(self.above)
 
     def is_done(self, target: Pose) -> bool:
-        near = self.tolerance
-        return bool(peg_state.reached(self.cell.batch, target, near, near, self.angle)[0])
+        cells = self.cell.batch
+        self._has_held |= self.cell.holding
+        if self._interface.arrived(cells, target, self.tolerance, self.angle)[0]:
+            return True
+        if self._interface.ends == "released" and self._has_held and let_go(cells)[0]:
+            raise Failed("dropped")
+        return False

@@ -10,6 +10,7 @@ from pegwright.cell.pose import Array, Mask
 from pegwright.models import Tensor
 from pegwright.skills.observations import Observer
 from pegwright.training.task import Task
+from pegwright.training.task_checks import check_finite, check_started, check_verdict
 
 _SUCCESS_BONUS = 3.0
 _FAILURE_PENALTY = 4.0
@@ -36,9 +37,18 @@ class Episodes:
         self._observer = Observer(interface.observes, interface.history, cells)
         self._reach = np.append(np.full(6, 1.2), 0.7 + abs(task.first_hand_action))
         self._last_motion = np.zeros((cells, 6))
-        self._begin(np.ones(cells, dtype=bool))
+        task.start(np.arange(cells))
+        check_started(task)
+        check_verdict(task, task.judge())
+        self.begin(np.zeros(cells, dtype=bool))
 
     def step(self, actions: Tensor) -> Outcome:
+        outcome = self.act(actions)
+        self.begin(outcome.ended)
+        return outcome
+
+    def act(self, actions: Tensor) -> Outcome:
+        """The first half of a step: one period passes, and is judged. `begin` must follow."""
         task = self.task
         task.interface.command(task.sim.cells, actions.clip(-1, 1))
         task.sim.advance()
@@ -56,18 +66,23 @@ class Episodes:
         self._last_motion = motion
         over = succeeded | verdict.failed
         timed_out = ~over & (task.aim.periods >= task.periods)
-        outcome = Outcome(reward, succeeded, over | timed_out, timed_out, task.aim.periods.copy())
-        self._begin(outcome.ended)
-        return outcome
+        check_finite(task, reward, "the progress or the cost")
+        return Outcome(reward, succeeded, over | timed_out, timed_out, task.aim.periods.copy())
 
-    def _begin(self, ended: Mask) -> None:
+    def last_observation(self) -> Tensor:
+        """Between `act` and `begin`: what the policy would see if no cell began again."""
+        return self._observer.preview(self.task.sim.cells, self.task.aim)
+
+    def begin(self, ended: Mask) -> None:
+        """Starts these cells again, and observes all."""
         task = self.task
         if ended.any():
             task.aim.periods[ended] = 0
             task.start(np.flatnonzero(ended))
         verdict = task.judge()
         self._progress: Array = verdict.progress
-        known = (verdict.truth, verdict.progress / 5, self._last_motion)
+        known = [] if verdict.truth is None else [verdict.truth]
+        known += [verdict.progress / 5, self._last_motion]
         self.truth = np.column_stack(known).astype(np.float32)
         self.observation = self._observer.observe(task.sim.cells, task.aim)
 

@@ -3,7 +3,7 @@
 import contextlib
 import io
 import logging
-import shutil
+import tempfile
 import time
 import warnings
 from collections.abc import Callable, Iterator
@@ -97,23 +97,33 @@ class Run:
             )
         if state["inputs"] != self.inputs:
             raise InputError(
-                f"The scene has changed since {self.work} began. Choose another --out."
+                f"The scene, or another file that it needs, has changed since {self.work} began. "
+                "Choose another --out."
             )
         return state
 
     def export(self, network: torch.nn.Module, examples: torch.Tensor, manifest: Manifest) -> None:
-        """The model appears whole, and only if its graph agrees with torch on the examples."""
-        staging = self.work / "export"
-        shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir(parents=True)
-        network = network.cpu().eval()
+        save_model(network, examples, manifest, self.model)
+
+
+def save_model(
+    network: torch.nn.Module, examples: torch.Tensor, manifest: Manifest, folder: Path
+) -> None:
+    """The model appears whole, and only if its graph agrees with torch on the examples."""
+    if folder.exists():
+        raise InputError(f"{folder} exists already. Choose another folder, or remove it.")
+    make_folder(folder.parent)
+    network = network.cpu().eval()
+    with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as beside:
+        staging = Path(beside, "model")
+        staging.mkdir()
         onnx.save(_graph(network, examples), staging / GRAPH)
         (staging / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
         with torch.no_grad():
             expected = network(examples).numpy()
         exported = load_model(staging, type(manifest))(examples.numpy())
         np.testing.assert_allclose(exported, expected, rtol=1e-3, atol=1e-4, equal_nan=False)
-        staging.rename(self.model)
+        staging.rename(folder)
 
 
 def _graph(network: torch.nn.Module, examples: torch.Tensor) -> onnx.ModelProto:

@@ -1,9 +1,10 @@
-"""The parts of a policy network that surround PPO's MLP."""
+"""The parts of a policy network that surround what is learned."""
 
 import torch
 from torch import nn
 
-from pegwright.training.task import Task
+from pegwright.skills.interface import ACTIONS
+from pegwright.training.task import USUAL_SCALES, Task
 
 
 class Squash(nn.Module):
@@ -12,21 +13,41 @@ class Squash(nn.Module):
     columns: torch.Tensor
     gains: torch.Tensor
 
-    def __init__(self, task: Task) -> None:
+    def __init__(self, task: type[Task]) -> None:
         super().__init__()
         columns: list[int] = []
         sizes: list[float] = []
         start = 0
         for name in task.interface.observes:
-            for row in task.scales[name]:
+            for row in (USUAL_SCALES | task.scales)[name]:
                 columns += range(start, start + len(row))
                 sizes += row
             start = columns[-1] + 1
         self.register_buffer("columns", torch.tensor(columns))
         self.register_buffer("gains", 1 / torch.tensor(sizes))
+        self.size = task.interface.history * len(columns)
 
     def forward(self, observation: torch.Tensor) -> torch.Tensor:
         return torch.tanh(observation.index_select(2, self.columns) * self.gains).flatten(1)
+
+
+class Hand(nn.Module):
+    """Clips a stock learner's actions, and adds the task's `first_hand_action` to the hand's.
+
+    Where the hand could then never open, the learner has only the six motions to choose.
+    """
+
+    offsets: torch.Tensor
+
+    def __init__(self, task: type[Task]) -> None:
+        super().__init__()
+        self.size = ACTIONS - (task.first_hand_action <= -1)
+        offsets = torch.tensor([0.0] * (ACTIONS - 1) + [task.first_hand_action])
+        self.register_buffer("offsets", offsets)
+
+    def forward(self, actions: torch.Tensor) -> torch.Tensor:
+        padded = nn.functional.pad(actions.clamp(-1, 1), (0, ACTIONS - self.size))
+        return (padded + self.offsets).clamp(-1, 1)
 
 
 def deterministic_policy(squash: Squash, mlp: nn.Module) -> nn.Module:

@@ -71,7 +71,7 @@ class _Learner:
         self._tell_tasks(done_share)
         self.episodes = Mixture(tasks, threads)
         self.device = best_device()
-        self.squash = Squash(self.task)
+        self.squash = Squash(type(self.task))
         seen, budget = self._seen(), self.task.budget
         groups = {"actor": ["sensors"], "critic": ["sensors", "truth"]}
         noise = {"class_name": GaussianDistribution, "init_std": _FIRST_NOISE, "std_type": "log"}

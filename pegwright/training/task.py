@@ -1,5 +1,6 @@
 """What a learned skill is trained on: start states, observations, reward and success."""
 
+import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import ClassVar
@@ -12,7 +13,7 @@ from pegwright.sim.engine import OVERLAP
 from pegwright.sim.scene import Scene
 from pegwright.sim.setup import Setup, draw_setup
 from pegwright.sim.simulation import Simulation
-from pegwright.skills.interface import Interface
+from pegwright.skills.interface import ANGLE, TOLERANCE, Interface
 from pegwright.skills.observations import Aim
 
 # For each observed term, the sizes that matter: the network sees tanh(value / size) for each row.
@@ -23,6 +24,26 @@ def per_axis(length: float, angle: float) -> list[float]:
     return [length] * 3 + [angle] * 3
 
 
+# A coarse and a fine row where a term serves both to travel and to arrive.
+USUAL_SCALES: Scales = {
+    "goal_error": [per_axis(0.04, 0.15), per_axis(0.005, 0.03)],
+    "grasp_error": [per_axis(0.1, 0.3), per_axis(0.008, 0.03)],
+    "tip_height": [[0.02, 0.02], [0.002, 0.002]],
+    "tool_height": [[0.03]],
+    "tool_rates": [per_axis(0.08, 0.4)],
+    "reference_rates": [per_axis(0.08, 0.4)],
+    "spring": [per_axis(0.004, 0.04)],
+    "wrench": [per_axis(8, 0.4)],
+    "hand_gap": [[0.01]],
+    "holding": [[0.5]],
+    "supported": [[0.5]],
+    "max_force": [[15]],
+    "clearance": [[0.0005]],
+    "clock": [[2, 1, 1, 1, 1]],
+}
+KEEP_HOLD = -3.0  # a `first_hand_action` that exploration never overcomes
+
+
 def closeness(distance: Array, coarse: float, fine: float) -> Array:
     """0 at the goal and falling away from it, with a slope that rewards precision too."""
     return -distance / coarse - 0.5 * np.log1p(distance / fine)
@@ -30,16 +51,26 @@ def closeness(distance: Array, coarse: float, fine: float) -> Array:
 
 @dataclass(frozen=True)
 class Budget:
-    samples: int
+    """How long and how a task is learned."""
+
+    samples: int = 200_000
     hidden: tuple[int, ...] = (128, 128)
     discount: float = 0.95
     entropy: float = 0.0
     trace: float = 0.7  # GAE's λ
     smoothness: float = 0.1  # the cost of a squared change of action
+    first_noise: float = 0.6  # the deviation of exploration, which falls in the second half
     last_noise: float = 0.08
+    first_kl: float = 0.04  # of an update; the learning rate adapts to keep to it
+    last_kl: float = 0.01
+    learning_rate: float = 0.001  # at the start
+    horizon: int = 24  # periods of each cell between updates
+    epochs: int = 5
+    minibatches: int = 6
+    warm_up: int = 10  # in fine-tuning, the updates of the critic alone
 
 
-@dataclass
+@dataclass(kw_only=True)
 class Verdict:
     """One period's result, with a row for each cell.
 
@@ -47,21 +78,26 @@ class Verdict:
     """
 
     progress: Array
-    cost: Array
     succeeded: Mask
-    failed: Mask
-    truth: Array  # (cells, k), each about ±1: what the critic may know and the policy may not
+    failed: Mask | np.bool_ = np.False_
+    cost: Array | float = 0.04
+    truth: Array | None = None  # (cells, k), each about ±1: for the critic, never the policy
 
 
 class Task(ABC):
     """Sees the simulator's truth, and steers what the policy learns from sensors alone."""
 
-    name: ClassVar[str]
+    name: ClassVar[str]  # by default the class's: PullOut and PullOutTask are "pull-out"
     interface: ClassVar[Interface]
-    scales: ClassVar[Scales]
-    budget: ClassVar[Budget]
-    periods: ClassVar[int]  # the longest episode
+    scales: ClassVar[Scales] = {}  # for the terms that USUAL_SCALES does not suit
+    budget: ClassVar[Budget] = Budget()
+    periods: ClassVar[int] = 80  # the longest episode
     first_hand_action: ClassVar[float] = 0.0  # where the untrained network's hand output starts
+
+    def __init_subclass__(cls) -> None:
+        if "name" not in vars(cls):
+            words = re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", "-", cls.__name__.strip("_"))
+            cls.name = words.lower().removesuffix("-task")
 
     def __init__(self, sim: Simulation, cells: int) -> None:
         self.sim, self.rng, self.part = sim, sim.rng, sim.scene.part
@@ -104,6 +140,10 @@ class Task(ABC):
         self.sim.reset(ids, setup)
         misjudged = self.around(ids, 0.0003, 0.0001, 0.00025, 0.003, 0.008, 0.003)
         self.sim.cells.believe_peg_held(ids, Pose(tool_from_peg.vector + misjudged))
+
+    def arrived(self, tolerance: float = TOLERANCE, angle: float = ANGLE) -> Mask:
+        """Where the `Policy` leaf, from sensors alone, would now succeed."""
+        return self.interface.arrived(self.sim.cells, self.aim.goal, tolerance, angle)
 
     @property
     def forces(self) -> Array:

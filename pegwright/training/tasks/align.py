@@ -7,7 +7,7 @@ import numpy as np
 from pegwright.cell import peg_state
 from pegwright.cell.pose import Ids, Pose
 from pegwright.skills.interface import Interface
-from pegwright.training.task import Budget, Scales, Task, Verdict, closeness, per_axis
+from pegwright.training.task import KEEP_HOLD, Budget, Scales, Task, Verdict, closeness, per_axis
 
 
 class AlignTask(Task):
@@ -21,7 +21,7 @@ class AlignTask(Task):
     interface = Interface(observes=tuple(scales), largest_step=(0.025,) * 3 + (0.035,) * 3)
     budget = Budget(samples=400_000)
     periods = 70
-    first_hand_action = -3.0
+    first_hand_action = KEEP_HOLD
 
     def start(self, ids: Ids) -> None:
         setup = self.draw(ids)

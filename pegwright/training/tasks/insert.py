@@ -14,7 +14,7 @@ from pegwright.sim.setup import draw_offsets
 from pegwright.sim.simulation import Simulation
 from pegwright.skills.interface import Interface
 from pegwright.skills.observations import lowest_edge
-from pegwright.training.task import Budget, Scales, Task, Verdict, per_axis
+from pegwright.training.task import KEEP_HOLD, Budget, Scales, Task, Verdict, per_axis
 
 _WORST_OFFSET = 6 * MM
 _WORST_TURN = np.radians(1.4)
@@ -55,7 +55,7 @@ class InsertTask(Task):
         last_noise=0.15,
     )
     periods = 90
-    first_hand_action = -3.0
+    first_hand_action = KEEP_HOLD
 
     @classmethod
     def variants(cls, scene: Scene) -> list[tuple[Scene, float]]:

@@ -1,0 +1,119 @@
+"""Finds the mistakes in a user's task, and says where they are."""
+
+import difflib
+import inspect
+import re
+
+import numpy as np
+
+from pegwright.cell.pose import Array
+from pegwright.errors import InputError, quoted
+from pegwright.skills.interface import Interface
+from pegwright.skills.observations import TERMS
+from pegwright.training.task import Budget, Task, Verdict
+
+TAKEN_NAMES = ("policies", "locate", "training")  # by `pegwright train` and its folder
+_SETTINGS = ("name", "interface", "scales", "budget", "periods", "first_hand_action")
+
+
+def place_of(kind: type[Task], method: str = "") -> str:
+    """`file:line: Class`, or the same of one of its methods."""
+    name = f"{kind.__name__}.{method}" if method else kind.__name__
+    source = getattr(kind, method) if method else kind
+    try:
+        return f"{inspect.getfile(source)}:{inspect.getsourcelines(source)[1]}: {name}"
+    except (OSError, TypeError):  # typed at a prompt
+        return name
+
+
+def check_task(kind: type[Task]) -> None:
+    """What can be told from the class alone."""
+    if mistake := _mistake_in(kind) or _mistake_in_scales(kind):
+        raise InputError(f"{place_of(kind)} {mistake}")
+
+
+def _mistake_in(kind: type[Task]) -> str | None:
+    for name, value in vars(kind).items():
+        if name.startswith("_") or hasattr(Task, name) or name in _SETTINGS or callable(value):
+            continue
+        if name in Interface.model_fields:
+            return f"sets {name}, which belongs inside interface = Interface(...)."
+        if name in Budget.__dataclass_fields__:
+            return f"sets {name}, which belongs inside budget = Budget(...)."
+        for near in difflib.get_close_matches(name, _SETTINGS, n=1, cutoff=0.85):
+            return f"sets '{name}', which nothing reads. Did you mean '{near}'?"
+    if inspect.isabstract(kind):
+        lacks = " or ".join(sorted(kind.__abstractmethods__))
+        return f"has no {lacks}. A task needs start(self, ids) and judge(self)."
+    if not isinstance(getattr(kind, "interface", None), Interface):
+        example = 'Interface(observes=("goal_error",), largest_step=per_axis(0.005, 0.02))'
+        return f"needs an interface, such as: interface = {example}"
+    if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", str(kind.name)) or kind.name in TAKEN_NAMES:
+        return (
+            f"cannot have the name {quoted(kind.name)}. Set name to a word of letters, digits, "
+            f"- and _, other than {', '.join(TAKEN_NAMES)}."
+        )
+    if not isinstance(kind.budget, Budget) or kind.budget.samples < 1:
+        return f"has the budget {quoted(kind.budget)}. Write budget = Budget(samples=200_000)."
+    if not isinstance(kind.periods, int) or kind.periods < 2:
+        return f"has periods = {quoted(kind.periods)}. Give a whole number from 2; 20 are a second."
+    return None
+
+
+def _mistake_in_scales(kind: type[Task]) -> str | None:
+    if not isinstance(kind.scales, dict):
+        return 'needs scales to map terms to rows, as in {"tool_height": [[0.03]]}.'
+    for name, rows in kind.scales.items():
+        if name not in TERMS:
+            return f"has scales for {quoted(name)}, which is not one of: {', '.join(TERMS)}."
+        try:
+            sizes = np.array(rows, dtype=float)
+        except (TypeError, ValueError):
+            sizes = np.zeros(0)
+        if sizes.shape[1:] != (TERMS[name].size,) or not (sizes > 0).all():
+            return (
+                f"has the scales {quoted(rows)} for {name}. Give a list of rows, "
+                f"each of {TERMS[name].size} positive numbers."
+            )
+    return None
+
+
+def check_started(task: Task) -> None:
+    cells, observes = task.sim.cells, set(task.interface.observes)
+    if not cells.recent:
+        mistake = "reset no cell. Call self.start_holding(...) or self.sim.reset(ids, setup)."
+    elif observes & {"goal_error", "tip_height"} and not task.aim.goal.vector.any():
+        mistake = "set no goal. Set self.aim.goal.vector[ids] to where the peg should end."
+    elif observes & {"goal_error", "grasp_error", "tip_height"} and np.isnan(cells.now.peg).any():
+        mistake = "left the peg's pose unknown. Call self.sim.cells.believe_peg_at(ids, pose)."
+    else:
+        return
+    raise InputError(f"{place_of(type(task), 'start')} {mistake}")
+
+
+def check_verdict(task: Task, verdict: object) -> None:
+    if mistake := _mistake_in_verdict(verdict, len(task.aim.periods)):
+        raise InputError(f"{place_of(type(task), 'judge')} {mistake}")
+
+
+def _mistake_in_verdict(verdict: object, cells: int) -> str | None:
+    if not isinstance(verdict, Verdict):
+        return f"gave {quoted(verdict)}. Return Verdict(progress=..., succeeded=...)."
+    for name in ("progress", "succeeded", "failed", "cost"):
+        value = getattr(verdict, name)
+        if np.shape(value) != (cells,) and (np.ndim(value) or name in ("progress", "succeeded")):
+            return f"gave {name} of shape {np.shape(value)}. Give one for each cell: ({cells},)."
+        if name in ("succeeded", "failed") and getattr(value, "dtype", None) != np.bool_:
+            return f"gave {name} that is not an array of booleans. Give a comparison's result."
+    truth = verdict.truth
+    if truth is not None and (np.shape(truth)[:1] != (cells,) or np.ndim(truth) > 2):
+        return f"gave truth of shape {np.shape(truth)}. Give a row for each cell: ({cells}, k)."
+    return None
+
+
+def check_finite(task: Task, values: Array, what: str) -> None:
+    if not np.isfinite(values).all():
+        raise InputError(
+            f"{place_of(type(task), 'judge')} gave NaN or infinity as {what}. "
+            "Look for a division by zero, or a believed pose of a peg that was never located."
+        )
