@@ -1,6 +1,5 @@
 """A model is a folder with `model.onnx` and `manifest.json`. Loading one never unpickles."""
 
-import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -8,16 +7,14 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
-import numpy as np
-from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pegwright.errors import InputError
+from pegwright.graph import Graph
+from pegwright.graph import Tensor as Tensor
 
 FORMAT = 1
 MANIFEST, GRAPH = "manifest.json", "model.onnx"
-
-Tensor = NDArray[np.float32]
 
 
 class Manifest(BaseModel):
@@ -26,10 +23,11 @@ class Manifest(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     format: int = FORMAT
-    command: str  # trains the model again
-    scene: str
-    seed: int
-    samples: int
+    # A record of the training, which a model from elsewhere may leave out.
+    command: str = ""  # trains the model again
+    scene: str = ""
+    seed: int = 0
+    samples: int = 0
 
     def shapes(self) -> tuple[list[int], list[int]]:
         """Of the graph's input and output, without the batch."""
@@ -43,26 +41,17 @@ Kind = TypeVar("Kind", bound=Manifest)
 class Model(Generic[Kind]):
     folder: Path
     manifest: Kind
-    sha256: str
-    session: Any
-    input_name: str
+    graph: Graph
+
+    @property
+    def sha256(self) -> str:
+        return self.graph.sha256
 
     def __call__(self, batch: Tensor) -> Tensor:
-        output: Tensor = self.session.run(None, {self.input_name: batch})[0]
-        return output
+        return self.graph(batch)
 
     def bound_to(self, batch: Tensor) -> Callable[[], Tensor]:
-        """A quicker call, for an input that is changed in place. So is its output."""
-        output = np.zeros((len(batch), *self.manifest.shapes()[1]), dtype=np.float32)
-        name, binding = self.session.get_outputs()[0].name, self.session.io_binding()
-        binding.bind_cpu_input(self.input_name, batch)
-        binding.bind_output(name, "cpu", 0, np.float32, output.shape, output.ctypes.data)
-
-        def call() -> Tensor:
-            self.session.run_with_iobinding(binding)
-            return output
-
-        return call
+        return self.graph.bound_to(batch)
 
 
 class ModelShelf:
@@ -90,7 +79,8 @@ class ModelShelf:
                 model = self._loaded[name, kind] = load_model(folder, kind)
                 self.used[name] = {"path": str(model.folder), "sha256": model.sha256}
                 return model
-        known = sorted(path.parent.name for path in shipped.glob(f"*/{MANIFEST}"))
+        shelves = [shipped, self.folder] if self.folder else [shipped]
+        known = sorted({path.parent.name for s in shelves for path in s.glob(f"*/{MANIFEST}")})
         raise InputError(
             f"There is no model '{name}'. Give a folder that holds {MANIFEST} and {GRAPH}, "
             f"or one of: {', '.join(known)}."
@@ -99,32 +89,18 @@ class ModelShelf:
 
 def load_model(folder: Path, kind: type[Kind]) -> Model[Kind]:
     if not (folder / GRAPH).is_file():
-        raise InputError(f"{folder} has no {GRAPH}. Copy the model's whole folder.")
-    changed = tuple((folder / name).stat().st_mtime_ns for name in (MANIFEST, GRAPH))
+        others = [f"Rename {path.name}." for path in sorted(folder.glob("*.onnx"))]
+        remedy = others[0] if others else "Copy the model's whole folder."
+        raise InputError(f"{folder} has no {GRAPH}. {remedy}")
+    changed = tuple(path.stat().st_mtime_ns for path in folder.iterdir() if path.is_file())
     model: Model[Kind] = _load(folder.resolve(), kind, changed)
     return model
 
 
 @lru_cache(maxsize=32)
 def _load(folder: Path, kind: type[Manifest], _changed: tuple[int, ...]) -> Model[Any]:
-    import onnxruntime
-
     manifest = _read_manifest(folder / MANIFEST, kind)
-    graph = (folder / GRAPH).read_bytes()
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # episodes, not layers, are what runs in parallel
-    try:
-        session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
-    except Exception as error:  # onnxruntime's errors share no other base
-        raise InputError(f"{folder / GRAPH} is not a whole ONNX file: {error}") from None
-    first, last = session.get_inputs()[0], session.get_outputs()[0]
-    takes, gives = manifest.shapes()
-    if (first.shape[1:], last.shape[1:]) != (takes, gives):
-        raise InputError(
-            f"{folder / GRAPH} maps {first.shape[1:]} to {last.shape[1:]}, "
-            f"but its manifest describes {takes} to {gives}."
-        )
-    return Model(folder, manifest, hashlib.sha256(graph).hexdigest(), session, first.name)
+    return Model(folder, manifest, Graph(folder / GRAPH, *manifest.shapes()))
 
 
 def _read_manifest(path: Path, kind: type[Kind]) -> Kind:
@@ -134,8 +110,8 @@ def _read_manifest(path: Path, kind: type[Kind]) -> Kind:
         raise InputError(f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON: {error}") from None
     if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
         raise InputError(
-            f"{path} has format {fields['format']}, and this Pegwright reads format {FORMAT}. "
-            "Update Pegwright."
+            f"{path} has format {fields['format']!r}, and this Pegwright reads format {FORMAT}. "
+            "Update Pegwright, or export the model again."
         )
     try:
         return kind.model_validate(fields)

@@ -12,7 +12,7 @@ from pegwright.training.task_checks import check_task, place_of
 from pegwright.training.tasks.align import AlignTask
 from pegwright.training.tasks.insert import InsertTask
 from pegwright.training.tasks.pick import PickTask
-from pegwright.trees.plugins import import_plugin
+from pegwright.trees.plugins import plugin_modules
 
 TASKS: dict[str, type[Task]] = {task.name: task for task in (PickTask, AlignTask, InsertTask)}
 
@@ -20,7 +20,7 @@ TASKS: dict[str, type[Task]] = {task.name: task for task in (PickTask, AlignTask
 def known_tasks(plugins: Sequence[str | Path] = ()) -> dict[str, type[Task]]:
     """By name: the shipped tasks, and those of the given and the installed plug-ins."""
     tasks = dict(TASKS)
-    for module in map(import_plugin, plugins):
+    for module in plugin_modules(plugins):
         for kind in _tasks_in(module):
             check_task(kind)
             if tasks.setdefault(kind.name, kind) is not kind:
