@@ -38,7 +38,7 @@ Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists
 
 @collector_paused()
 def make_catalogue(plugins: Sequence[Path] | None, palettes: Sequence[Path] | None) -> Catalogue:
-    """The built-in nodes, the given plug-ins', and either the palettes' or all that are installed."""
+    """The built-in nodes, the given plug-ins', and either the palettes' or the installed ones."""
     classes = load_plugins(plugins or (), installed=not palettes)
     if not palettes:
         from pegwright.skills import NODES

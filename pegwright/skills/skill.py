@@ -1,19 +1,21 @@
 """The bases of the robot's leaves."""
 
 from abc import abstractmethod
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from annotated_types import Gt
 
 from pegwright.cell.cell import Cell
 from pegwright.models import ModelShelf
 from pegwright.skills.quantities import Seconds
+from pegwright.skills.requirements import Method, Moment, Requirement, marker, requirements_of
 from pegwright.trees import Action, Condition, Node, Out, Status
 
 Steps = Generator[None, None, None]
 Timeout = Annotated[Seconds, Gt(0)]
+_OVER = object()
 
 
 class Failed(Exception):
@@ -64,11 +66,32 @@ class Skill(_AtWork, Action):
     """A leaf that moves the robot. However it ends, the arm is left at rest and not pushing."""
 
     resource: ClassVar[str | None] = "arm"
+    _requirements: ClassVar[tuple[Requirement, ...]] = ()
 
     timeout: Timeout = 10.0
     """The skill fails if it takes longer."""
     cause: Out[str]
     """Why the skill failed. Success leaves it alone."""
+
+    def __init_subclass__(cls, **keywords: Any) -> None:
+        super().__init_subclass__(**keywords)
+        cls._requirements = requirements_of(cls)
+        cls.help_notes = tuple(map(str, cls._requirements))
+
+    @staticmethod
+    def before(cause: str) -> Callable[[Method], Method]:
+        """Marks a method that must be true for the skill to start, or it fails with `cause`."""
+        return marker("before", cause)
+
+    @staticmethod
+    def during(cause: str) -> Callable[[Method], Method]:
+        """Marks a method that must be true ahead of every step of `run`, the first included."""
+        return marker("during", cause)
+
+    @staticmethod
+    def after(cause: str) -> Callable[[Method], Method]:
+        """Marks a method that must be true when `run` returns, for the skill to succeed."""
+        return marker("after", cause)
 
     @abstractmethod
     def run(self) -> Steps:
@@ -90,18 +113,21 @@ class Skill(_AtWork, Action):
             return Status.RUNNING
         self._stepped = now
         try:
+            if self._steps is None:
+                self._require("before")
+            self._require("during")
             if now - self._began > self.timeout - 1e-9:
                 raise Failed(self.cause_of_timeout())
             # A `run` without a yield is over as soon as it is called.
             self._steps = self._steps or self.run()
-            next(self._steps or iter(()))
-        except StopIteration:
-            return Status.SUCCESS
+            if next(self._steps or iter(()), _OVER) is not _OVER:
+                return Status.RUNNING
+            self._require("after")
         except Failed as failure:
             self.cause = self.feedback_message = failure.cause
             self.workplace.setbacks.append(Setback(self.name, failure.cause, now))
             return Status.FAILURE
-        return Status.RUNNING
+        return Status.SUCCESS
 
     def terminate(self, new_status: Status) -> None:
         try:
@@ -110,3 +136,8 @@ class Skill(_AtWork, Action):
         finally:
             if self.resource and not self.superseded:
                 self.cell.stop()
+
+    def _require(self, moment: Moment) -> None:
+        for requirement in self._requirements:
+            if requirement.moment == moment and not requirement.is_met(self):
+                raise Failed(requirement.cause)

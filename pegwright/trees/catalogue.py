@@ -97,7 +97,7 @@ def _refuse_clash(given: type, rival: type) -> None:
     if given.__module__ != rival.__module__ and _file(given) and _file(given) == _file(rival):
         return
     if rival.__module__.startswith("pegwright."):
-        raise InputError(f"{_where(given)} has the same name as a node of Pegwright's. Rename it.")
+        raise InputError(f"{_where(given)} has the same name as a built-in node. Rename it.")
     raise InputError(f"{_where(given)} has the same name as {_where(rival)}. Rename one.")
 
 

@@ -15,7 +15,10 @@ from pegwright.runs.recording import messages
 from pegwright.runs.recording.messages import Message, Recording
 from pegwright.runs.recording.tracing import Keeper, trace_episode
 from pegwright.sim.world import World
+from pegwright.skills import NODES
 from pegwright.trees import NodeError, Tree
+from pegwright.trees.catalogue import Catalogue
+from pegwright.trees.plugins import load_plugins
 
 _TOLERANCE = 2e-6  # recordings are rounded to 1e-6
 # In the order of cause and effect within a period. Pictures show in the estimates made of them.
@@ -61,11 +64,8 @@ def replay(
     """
     header, keeper = recorded.header, Keeper()
     setting = header.setting
-    if setting.plugins and not plugins and tree is None:
-        raise InputError(
-            f"The run used the plug-ins {', '.join(map(quoted, setting.plugins))}. "
-            "A recording holds no code: give each with --plugin FILE."
-        )
+    if tree is None:
+        _check_nodes_are_known(header, plugins)
 
     def stop_at_the_end(_: Tree, world: World) -> None:
         if recorded.verdict is None and world.time > recorded.duration:
@@ -92,6 +92,18 @@ def replay(
     before, now = _hashes(recorded), _hashes(again)
     changed = [name for name in before if now.get(name, before[name]) != before[name]]
     return Replay(sorted(departures, key=lambda found: found.time_s), changed, again)
+
+
+def _check_nodes_are_known(header: messages.Header, plugins: Sequence[str | Path]) -> None:
+    known = Catalogue.of([*NODES, *load_plugins(plugins)]).types
+    # A node without a line was made by another node, not by the tree file.
+    if missing := sorted({node.tag for node in header.nodes if node.line} - known.keys()):
+        named = ", ".join(map(quoted, header.setting.plugins))
+        used = f" The run used the plug-ins {named}." if named else ""
+        raise InputError(
+            f"The recording needs the nodes {', '.join(map(quoted, missing))}, and holds no code."
+            f"{used} Give their file or module with --plugin, or install their package."
+        )
 
 
 @contextlib.contextmanager

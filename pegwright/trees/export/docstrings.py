@@ -16,6 +16,10 @@ def node_help(node_type: NodeType) -> str:
     return " ".join(docstring.partition("\n\n")[0].split())
 
 
+def node_notes(node_type: NodeType) -> tuple[str, ...]:
+    return node_type.node_class.help_notes if node_type.node_class else ()
+
+
 def port_help(node_type: NodeType, port: Port) -> str:
     """The string that follows the port's annotation, in the class or the nearest base with one."""
     bases = node_type.node_class.__mro__ if node_type.node_class else ()

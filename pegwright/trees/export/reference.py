@@ -4,7 +4,7 @@ import textwrap
 from collections.abc import Collection, Iterator
 
 from pegwright.trees.catalogue import NodeType
-from pegwright.trees.export.docstrings import node_help, port_help
+from pegwright.trees.export.docstrings import node_help, node_notes, port_help
 from pegwright.trees.port import Port
 
 _INTRODUCTION = """\
@@ -21,6 +21,7 @@ def write_listing(node_types: Collection[NodeType]) -> str:
         lines += [heading, ""]
         for node_type in group:
             lines += [f"  {node_type.tag}", *_wrap(node_help(node_type), 4)]
+            lines += [line for note in node_notes(node_type) for line in _wrap(note, 4)]
             for port in node_type.ports.values():
                 name, port_type, default, meaning = _describe(node_type, port)
                 given = f"default {default}" if port.default_text else default
@@ -34,7 +35,8 @@ def write_markdown(node_types: Collection[NodeType]) -> str:
     for heading, group in _groups(node_types):
         blocks.append(f"## {heading}")
         for node_type in group:
-            blocks += [f"### {node_type.tag}", node_help(node_type), _table(node_type)]
+            notes = "\n".join(f"- {note}" for note in node_notes(node_type))
+            blocks += [f"### {node_type.tag}", node_help(node_type), notes, _table(node_type)]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
 

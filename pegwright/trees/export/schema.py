@@ -6,7 +6,7 @@ from typing import Any
 
 from pegwright.trees.catalogue import NodeType
 from pegwright.trees.checks.nodes import LABELS
-from pegwright.trees.export.docstrings import node_help, port_help
+from pegwright.trees.export.docstrings import node_help, node_notes, port_help
 from pegwright.trees.files.model import CATEGORIES
 from pegwright.trees.port import Port
 from pegwright.trees.runtime.guards import GUARDS
@@ -36,7 +36,7 @@ _TYPED: dict[object, _Schema] = {
 def write_schema(node_types: Collection[NodeType]) -> str:
     bodies = {node_type.tag: _body(node_type) for node_type in node_types}
     bare = [
-        {"const": t.tag, "description": node_help(t)}
+        {"const": t.tag, "description": _description(t)}
         for t in node_types
         if t.child_counts[0] == 0 and not any(port.is_required for port in t.ports.values())
     ]
@@ -70,6 +70,10 @@ def write_schema(node_types: Collection[NodeType]) -> str:
     return json.dumps(schema, indent=1, ensure_ascii=False) + "\n"
 
 
+def _description(node_type: NodeType) -> str:
+    return "\n".join([node_help(node_type), *node_notes(node_type)])
+
+
 def _body(node_type: NodeType) -> _Schema:
     """What may follow a tag: a mapping of ports, a list of children, or nothing."""
     properties = {name: _port(node_type, port) for name, port in node_type.ports.items()}
@@ -88,7 +92,7 @@ def _body(node_type: NodeType) -> _Schema:
     alternatives = [] if required else [alternative]
     required += ["children"] if "children" in properties else []
     mapping |= {"properties": properties, "required": required}
-    return {"description": node_help(node_type), "anyOf": [mapping, *alternatives]}
+    return {"description": _description(node_type), "anyOf": [mapping, *alternatives]}
 
 
 def _port(node_type: NodeType, port: Port) -> _Schema:

@@ -42,6 +42,8 @@ class Node(Behaviour):
     """What the node commands, such as "arm". Two nodes should not do so at once."""
     takes_time: ClassVar[bool] = False
     """Whether the node itself is expected to return RUNNING."""
+    help_notes: ClassVar[tuple[str, ...]] = ()
+    """Remarks that the node reference lists under the class's docstring."""
 
     def __init_subclass__(cls, **keywords: Any) -> None:
         super().__init_subclass__(**keywords)
