@@ -12,7 +12,12 @@ from pegwright.trees import InOut, Out, Status
 SKILLS = [cls for cls in NODES if issubclass(cls, Skill)]
 # Required ports that the checker does not fill, by name or else by type.
 REQUIRED = {"model": "align", Pose: "0.5; 0; 0.15"}
-SOMETHING_TO_DO = {"Align": {"hover": 0.04}, "MoveToContact": {"z": -0.04}, "MoveBy": {"z": 0.05}, "OpenHand": {"width": 0.03}}
+SOMETHING_TO_DO = {
+    "Align": {"hover": 0.04},
+    "MoveToContact": {"z": -0.04},
+    "MoveBy": {"z": 0.05},
+    "OpenHand": {"width": 0.03},
+}
 
 
 def check(skill, ports=None, **options):
