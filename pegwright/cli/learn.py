@@ -1,0 +1,65 @@
+"""`pegwright learn`."""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import Annotated, Literal, get_args
+
+import typer
+
+from pegwright.cell.command import PERIOD
+from pegwright.cli import run_options as options
+from pegwright.errors import InputError, missing_extra
+from pegwright.sim.scene_file import load_scene
+from pegwright.skills.demonstrated.imitation import ImitationManifest, Method
+from pegwright.training.demonstrations.demonstration import WRENCH
+from pegwright.training.demonstrations.sources import find_demonstrations, read_insertions
+
+_ENOUGH = 5
+
+
+def command(
+    what: Annotated[Literal["dmp", "gmr", "hmm", "all"], typer.Argument(help="What to fit.")],
+    demonstrations: Annotated[
+        list[Path], typer.Argument(help="CSV files, .mcap recordings, or folders of them.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="DIR", help="Gets a folder for each model.")],
+    scene: options.SceneName = "camera",
+    seed: options.TrainingSeed = 0,
+) -> None:
+    """Learn an insertion from about ten demonstrations. The scene gives the pins' length."""
+    methods: tuple[Method, ...] = get_args(Method) if what == "all" else (what,)
+    for method in methods:
+        if (out / method).exists():
+            raise InputError(f"{out / method} exists already. Choose another --out, or remove it.")
+    pin_length, files = load_scene(scene).part.pin_length, find_demonstrations(demonstrations)
+    insertions = read_insertions(options.with_progress(files, len(files), "Reading"), pin_length)
+    for path, rows in zip(files, insertions, strict=True):
+        force = rows[:, WRENCH][:, 2].max()
+        print(f"{path}: {len(rows) * PERIOD:.2f} s without its pauses, up to {force:.1f} N")
+    if len(files) < _ENOUGH:
+        print(f"Warning: ten demonstrations are better than {len(files)}.", file=sys.stderr)
+
+    with missing_extra("strategies"):
+        from pegwright.training.demonstrations import alignment, graphs, mixtures, primitive
+    aligned = alignment.align(insertions)
+    fits = {
+        "dmp": lambda: primitive.fit_primitive(aligned),
+        "gmr": lambda: mixtures.fit_mixture(aligned, seed),
+        "hmm": lambda: mixtures.fit_hidden_markov(aligned),
+    }
+    for method in methods:
+        controller = fits[method]()
+        words = ["pegwright", "learn", method, *map(str, demonstrations)]
+        manifest = ImitationManifest(
+            command=shlex.join([*words, "--scene", scene, "--seed", str(seed), "--out", "DIR"]),
+            scene=scene,
+            seed=seed,
+            samples=sum(map(len, insertions)),
+            method=method,
+            demonstrations=len(insertions),
+            memory=controller.memory,
+        )
+        graphs.save_model(controller, manifest, out / method)
+        print(f"Saved {out / method}")
+    print(f"Try: pegwright eval assemble-{methods[0]} --models {shlex.quote(str(out))}")

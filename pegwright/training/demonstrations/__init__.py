@@ -1,0 +1,1 @@
+"""Learns an insertion from demonstrations. Nothing here needs torch."""

@@ -1,0 +1,92 @@
+"""A demonstration as it was sensed, and the insertion that is cut from it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from pegwright.cell.command import PERIOD
+from pegwright.cell.parts import MM
+from pegwright.cell.pose import Array, Pose
+from pegwright.errors import InputError
+from pegwright.skills.demonstrated.hole_frame import pose_from_seat, wrench_in_hole_axes
+from pegwright.skills.demonstrated.imitation import CLEAR
+
+# The columns of an insertion, which has a row for each control period.
+POSE, WRENCH, VELOCITY = slice(0, 6), slice(6, 12), slice(12, 18)
+# For each column, a difference that matters in an insertion. It makes the columns comparable.
+SCALES = np.repeat([2 * MM, 0.02, 2.0, 0.2, 10 * MM, 0.1], 3)
+
+LONGEST_SECONDS = 300.0
+_START_HEIGHT = 8 * MM  # above the block: just over where `Align` ends
+_LEAST_PRESS = 2.0  # N
+_FASTEST, _MOST_TURNED = 2.0, 0.8  # m/s and rad: beyond these the units are wrong
+_STILL = np.repeat([0.5 * MM, 0.005], 3)  # a second
+_END_PERIODS = 6  # a pause at the end stays, since it shows how hard to press
+
+
+@dataclass(frozen=True)
+class Demonstration:
+    """The tool's pose, and the world's wrench on it, in a fixed frame with z up. It ends seated."""
+
+    source: Path
+    times: Array
+    tool: Pose
+    wrench: Array
+
+
+def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
+    """The last descent into the bores, in the hole's frame, less its pauses and the peg's weight.
+
+    The last pose gives the frame: it tells where the bores are better than any estimate.
+    """
+    seated = shown.tool[-1]
+    pose = pose_from_seat(shown.tool, seated)
+    start = max(np.flatnonzero(pose[:, 2] >= pin_length + _START_HEIGHT), default=0)
+    times, pose = shown.times[start:], pose[start:]
+    _check_motion(shown.source, times, pose, pin_length)
+    wrench = wrench_in_hole_axes(shown.wrench[start:], seated)
+    wrench -= np.median(wrench[pose[:, 2] > pin_length + CLEAR], axis=0)
+
+    periods = np.arange(times[-1], times[0] - 1e-6, -PERIOD)[::-1]
+    rows = np.column_stack([np.interp(periods, times, column) for column in (*pose.T, *wrench.T)])
+    _check_press(shown.source, rows[-3:, WRENCH][:, 2].mean())
+    # The velocity that follows each reading, since that is what a model must answer it with.
+    velocity = np.diff(rows[:, POSE], axis=0, append=rows[-1:, POSE]) / PERIOD
+    kept = (np.abs(velocity) > _STILL).any(1)
+    kept[-_END_PERIODS:] = True
+    insertion: Array = np.hstack([rows, velocity])[kept]
+    return insertion
+
+
+def _check_motion(source: Path, times: Array, pose: Array, pin_length: float) -> None:
+    if (height := pose[:, 2].max()) <= pin_length + CLEAR:
+        raise InputError(
+            f"{source}: it ends {height / MM:.1f} mm below its highest point, and the pins are "
+            f"{pin_length / MM:g} mm long. It should start above the block and end with the peg "
+            "seated, with z up. For other pins, give their --scene."
+        )
+    if (seconds := times[-1] - times[0]) > LONGEST_SECONDS or seconds < 4 * PERIOD:
+        raise InputError(
+            f"{source}: the insertion takes {seconds:g} s, and may take {4 * PERIOD:g} to "
+            f"{LONGEST_SECONDS:g} s. For other units, head the columns as in time_ms and z_mm."
+        )
+    if (speed := np.ptp(pose[:, :3], axis=0).max() / seconds) > _FASTEST:
+        raise InputError(
+            f"{source}: the peg goes in at {speed:.3g} m/s. "
+            "For other units, head the columns as in z_mm."
+        )
+    if (angle := np.abs(pose[:, 3:]).max()) > _MOST_TURNED:
+        raise InputError(
+            f"{source}: the peg turns by {angle:.2g} rad on its way in. "
+            "For other units, head the columns as in yaw_deg."
+        )
+
+
+def _check_press(source: Path, force: float) -> None:
+    if force < _LEAST_PRESS:
+        raise InputError(
+            f"{source}: at the end fz has changed by {force:+.1f} N. It should end with the peg "
+            "pressed home, by about 5 N. The wrench is the world's on the hand, so that "
+            "pressing down reads as +z."
+        )
