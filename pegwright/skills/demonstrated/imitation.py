@@ -24,8 +24,8 @@ from pegwright.skills.skill import Failed, Steps
 
 SHIPPED = Path(__file__).with_name("models")
 CLEAR = 1 * MM  # pins this far above the block touch nothing
+HANGING_READINGS = 20  # of those before the touch, whose median is taken off the wrench
 _STILL = 0.3 * MM
-_HANGING_READINGS = 20
 
 Method = Literal["dmp", "gmr", "hmm"]
 
@@ -63,7 +63,7 @@ class _Imitation(Insertion):
         memory = np.zeros(model.manifest.memory)
         # The peg's weight and the sensor's bias, from the readings before the pins touch.
         hanging = np.array([0, 0, -cell.part.mass_kg * panda.GRAVITY, 0, 0, 0])
-        untouched = deque([hanging], maxlen=_HANGING_READINGS)
+        untouched = deque([hanging], maxlen=HANGING_READINGS)
         trail = deque[Array](maxlen=round(self.patience / cell.period))
         while len(trail) != trail.maxlen or np.ptp(np.array(trail), axis=0).max() > _STILL:
             now = cell.batch.now

@@ -10,7 +10,7 @@ from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array, Pose
 from pegwright.errors import InputError
 from pegwright.skills.demonstrated.hole_frame import pose_from_seat, wrench_in_hole_axes
-from pegwright.skills.demonstrated.imitation import CLEAR
+from pegwright.skills.demonstrated.imitation import CLEAR, HANGING_READINGS
 
 # The columns of an insertion, which has a row for each control period.
 POSE, WRENCH, VELOCITY = slice(0, 6), slice(6, 12), slice(12, 18)
@@ -18,10 +18,13 @@ POSE, WRENCH, VELOCITY = slice(0, 6), slice(6, 12), slice(12, 18)
 SCALES = np.repeat([2 * MM, 0.02, 2.0, 0.2, 10 * MM, 0.1], 3)
 
 LONGEST_SECONDS = 300.0
-_START_HEIGHT = 8 * MM  # above the block: just over where `Align` ends
+_START_HEIGHT = 5 * MM  # above the block: just under where `Align` leaves the peg
 _LEAST_PRESS = 2.0  # N
 _FASTEST, _MOST_TURNED = 2.0, 0.8  # m/s and rad: beyond these the units are wrong
 _STILL = np.repeat([0.5 * MM, 0.005], 3)  # a second
+# A peg that is pressed on something stands still, but the hand means it to go down. Without this
+# much velocity [m/s] for each newton, a model would learn to stop pushing at the first touch.
+_PRESSING = 2 * MM
 _END_PERIODS = 6  # a pause at the end stays, since it shows how hard to press
 
 
@@ -43,18 +46,19 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
     seated = shown.tool[-1]
     pose = pose_from_seat(shown.tool, seated)
     start = max(np.flatnonzero(pose[:, 2] >= pin_length + _START_HEIGHT), default=0)
-    times, pose = shown.times[start:], pose[start:]
-    _check_motion(shown.source, times, pose, pin_length)
-    wrench = wrench_in_hole_axes(shown.wrench[start:], seated)
-    wrench -= np.median(wrench[pose[:, 2] > pin_length + CLEAR], axis=0)
+    times = shown.times
+    _check_motion(shown.source, times[start:], pose[start:], pin_length)
+    wrench = wrench_in_hole_axes(shown.wrench, seated)
+    wrench -= np.median(wrench[pose[:, 2] > pin_length + CLEAR][-HANGING_READINGS:], axis=0)
 
-    periods = np.arange(times[-1], times[0] - 1e-6, -PERIOD)[::-1]
+    periods = np.arange(times[-1], times[start] - 1e-6, -PERIOD)[::-1]
     rows = np.column_stack([np.interp(periods, times, column) for column in (*pose.T, *wrench.T)])
     _check_press(shown.source, rows[-3:, WRENCH][:, 2].mean())
     # The velocity that follows each reading, since that is what a model must answer it with.
     velocity = np.diff(rows[:, POSE], axis=0, append=rows[-1:, POSE]) / PERIOD
     kept = (np.abs(velocity) > _STILL).any(1)
     kept[-_END_PERIODS:] = True
+    velocity[:, 2] -= _PRESSING * rows[:, WRENCH][:, 2]
     insertion: Array = np.hstack([rows, velocity])[kept]
     return insertion
 
