@@ -4,7 +4,7 @@ from collections.abc import Generator
 from typing import Annotated
 
 import numpy as np
-from annotated_types import Ge, Gt, Le
+from annotated_types import Ge, Le
 
 from pegwright.cell import limits
 from pegwright.cell.cell import Cell

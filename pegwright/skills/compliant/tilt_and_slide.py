@@ -13,6 +13,7 @@ from pegwright.cell.pose import Array, Pose
 from pegwright.skills.compliant.force_control import Press
 from pegwright.skills.compliant.guarded_move import TouchSpeed
 from pegwright.skills.compliant.laws import (
+    ARM_STIFFNESS,
     Compliance,
     about_tool,
     exerting,
@@ -25,7 +26,9 @@ from pegwright.skills.skill import Steps
 from pegwright.trees import Unit
 
 # A soft arm has little drag, and so lets the rim steer the pin sideways.
-_ARM_STIFFNESS = (800.0, 30.0)
+_SLIDING_STIFFNESS = (800.0, 30.0)
+_SEATING_STIFFNESS = 3.0  # Nm/rad, so that the bores decide what is upright
+_UPRIGHT, _EASING_RATE = 0.005, 6.0  # rad, 1/s
 _HOVER = 1.5 * MM
 _STALL_PERIODS, _STALL_DISTANCE = 4, 0.3 * MM
 
@@ -49,6 +52,8 @@ class TiltInsert(Insertion):
     """Of the slide. A slow one gives the rim time to steer."""
     righting_speed: Annotated[float, Unit("rad/s"), Ge(0.05), Le(limits.CONTACT_TURN_RATE)] = 0.3
     """At which the tilt is taken out."""
+    righting_press: Press = 2.5
+    """The push down meanwhile. A hard one wedges the tilted pin."""
     touch_speed: TouchSpeed = Compliance.touch_speed
     """Of the descent, where the peg may meet the block's face or its seat."""
 
@@ -59,15 +64,19 @@ class TiltInsert(Insertion):
         self._edge = np.append(corners[np.linalg.norm(corners, axis=1).argmax()], 0.0)
         self._ahead = self._edge / np.linalg.norm(self._edge)
         yield from self._hover()
-        cell.set_stiffness(*_ARM_STIFFNESS)
+        cell.set_stiffness(*_SLIDING_STIFFNESS)
         while self.depth < -0.4 * MM:
-            yield from self._push(self.tilt, 0.0)
+            yield from self._push(self.tilt, 0.0, self.press)
         # Each pass that misses leaves the edge nearer to the bore's middle line.
         while not (yield from self._slide(1)):
             yield from self._slide(-1)
-        for tilt in np.arange(self.tilt, 0.0, -self.righting_speed * PERIOD):
-            yield from self._push(tilt, self.slide * tilt / self.tilt)
-        upright = Compliance(self.press, 0.0, _ARM_STIFFNESS[1], 0.0, touch_speed=self.touch_speed)
+        cell.set_stiffness(*ARM_STIFFNESS)
+        tilt = self.tilt
+        while tilt > _UPRIGHT:
+            # Easing out, or the hand's momentum would carry it past upright and wedge the pins.
+            tilt -= min(self.righting_speed, _EASING_RATE * tilt) * PERIOD
+            yield from self._push(tilt, self.slide * tilt / self.tilt, self.righting_press)
+        upright = Compliance(self.press, 0.0, _SEATING_STIFFNESS, 0.0, (0, 0, 0), self.touch_speed)
         while True:
             cell.move_by(*impedance_motion(cell.batch, self.seat, upright)[0])
             yield
@@ -90,10 +99,10 @@ class TiltInsert(Insertion):
         """Forwards (1) or back (-1), to `run_up` past the hole. Returns whether the edge stuck."""
         way, goal = sense * self.hole.rotation @ self._ahead, self.hole.apply(self._edge)
         # The push takes time to build up, during which the edge stands still.
-        building = int(self.slide / (_ARM_STIFFNESS[0] * self.speed * PERIOD))
+        building = int(self.slide / (_SLIDING_STIFFNESS[0] * self.speed * PERIOD))
         places: list[float] = []
         while not places or places[-1] < self.run_up:
-            yield from self._push(self.tilt, sense * self.slide)
+            yield from self._push(self.tilt, sense * self.slide, self.press)
             places.append(float((self._edge_world()[0] - goal) @ way))
             lately = places[-_STALL_PERIODS - 1 :]
             if len(places) > building + _STALL_PERIODS and lately[-1] - lately[0] < _STALL_DISTANCE:
@@ -103,11 +112,13 @@ class TiltInsert(Insertion):
     def _edge_world(self) -> Array:
         return Pose(self.cell.batch.now.peg).apply(self._edge)
 
-    def _push(self, tilt: float, along: float) -> Steps:
+    def _push(self, tilt: float, along: float, down: float) -> Steps:
         """One period of holding a tilt and pushing on the edge, which is free to go aside."""
         batch, seat = self.cell.batch, self.seat
         x, y, z = self._edge
-        free = Compliance(self.press, 0.0, _ARM_STIFFNESS[1], 2.0, (x, y, z))
+        free = Compliance(
+            down, 0.0, batch.command.stiffness[0, 1], Compliance.yaw_stiffness, (x, y, z)
+        )
         wrench = wanted_wrench(batch, batch.now, seat @ self._leaning(tilt), free)
         ahead_world = self.hole.rotation @ self._ahead
         wrench += about_tool(batch.now, along * ahead_world[None], self._edge_world())

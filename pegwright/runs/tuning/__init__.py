@@ -1,0 +1,1 @@
+"""Fits a tree's numeric ports to a scene."""
