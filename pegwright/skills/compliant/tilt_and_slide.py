@@ -27,7 +27,7 @@ from pegwright.trees import Unit
 
 # A soft arm has little drag, and so lets the rim steer the pin sideways.
 _SLIDING_STIFFNESS = (800.0, 30.0)
-_SEATING_STIFFNESS = 3.0  # Nm/rad, so that the bores decide what is upright
+_SEATING_STIFFNESS = 15.0  # Nm/rad; with much less, the hand's momentum tips the peg over
 _UPRIGHT, _EASING_RATE = 0.005, 6.0  # rad, 1/s
 _HOVER = 1.5 * MM
 _STALL_PERIODS, _STALL_DISTANCE = 4, 0.3 * MM

@@ -11,5 +11,5 @@ trees:
             - Sequence:
                 - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
                 - SubTree: {ID: Approach, _autoremap: true}
-                - ImpedanceInsert: {hole: "{hole}", timeout: 3 s, cause: "{cause}"}
+                - ImpedanceInsert: {hole: "{hole}", timeout: 3.5 s, cause: "{cause}"}
       - Release
