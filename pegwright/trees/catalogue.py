@@ -83,13 +83,29 @@ class Catalogue:
         if not (isinstance(given, type) and issubclass(given, Behaviour)):
             raise InputError(f"{given!r} is not a node class. Subclass Action or Condition.")
         if inspect.isabstract(given):
-            missing = ", ".join(f"{name}()" for name in sorted(given.__abstractmethods__))
-            raise InputError(f"{_where(given)} cannot be a node until it defines {missing}.")
+            raise InputError(_unfinished(given))
         rival = self.types.get(given.__name__)
         if rival is None:
             self.types[given.__name__] = NodeType.of(given)
         elif rival.cls is not given:
             _refuse_clash(given, rival.cls or given)
+
+
+def unfinished_advice(tag: str) -> str:
+    """A sentence, with a space before it, if a user's class of this name lacks a method."""
+    classes: list[type] = [Node]
+    while classes:
+        cls = classes.pop()
+        classes += cls.__subclasses__()
+        is_users = not cls.__module__.startswith("pegwright.")
+        if cls.__name__ == tag and is_users and inspect.isabstract(cls):
+            return f" {_unfinished(cls)}"
+    return ""
+
+
+def _unfinished(cls: type) -> str:
+    missing = ", ".join(f"{name}()" for name in sorted(vars(cls)["__abstractmethods__"]))
+    return f"{_where(cls)} cannot be a node until it defines {missing}."
 
 
 def _refuse_clash(given: type, rival: type) -> None:

@@ -255,6 +255,13 @@ def test_a_broken_entry_point_names_its_package_and_a_way_out(
     assert command("check assemble")[0] == 0
 
 
+def test_a_skill_whose_run_is_misspelt_is_told_so_where_a_tree_uses_it(command):
+    write("mine.py", WAIT.replace("Wait", "Dawdle").replace("def run", "def rum"))
+    write("t.yaml", "trees: {T: Dawdle}")
+    status, output = command("check t.yaml --plugin mine.py")
+    assert (status, "mine.py cannot be a node until it defines run()" in output) == (2, True)
+
+
 def test_a_palette_stands_in_for_installed_skills_too(command, shake):
     write("p.xml", '<root><TreeNodesModel><Action ID="Shake"/></TreeNodesModel></root>')
     write("t.yaml", "trees: {T: Shake}")

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Mapping
 
 from pegwright.errors import InputError, quoted
-from pegwright.trees.catalogue import Catalogue, NodeType
+from pegwright.trees.catalogue import Catalogue, NodeType, unfinished_advice
 from pegwright.trees.checks import version3
 from pegwright.trees.checks.blueprint import Blueprint, Definition
 from pegwright.trees.files.model import CATEGORIES, Element, key_in_braces
@@ -68,7 +68,7 @@ class NodeChecker:
         elif tag in self._modelled_tags:
             advice = " It has a model but no class: give --plugin, or --palette to only check."
         else:
-            advice = version3.tag_advice(tag) or suggest(tag, self._types)
+            advice = unfinished_advice(tag) or version3.tag_advice(tag) or suggest(tag, self._types)
         advice = advice or " `pegwright nodes` lists the known ones; --plugin adds your own."
         self._error(element, f"unknown node {quoted(tag)}.{advice}")
         return NodeType(tag, "Action", {})
