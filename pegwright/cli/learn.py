@@ -16,6 +16,7 @@ from pegwright.training.demonstrations.demonstration import WRENCH
 from pegwright.training.demonstrations.sources import find_demonstrations, read_insertions
 
 _ENOUGH = 5
+_SLOW = 6.0  # s, of the 8 that a leaf allows by default
 
 
 def command(
@@ -43,6 +44,9 @@ def command(
     with missing_extra("strategies"):
         from pegwright.training.demonstrations import alignment, graphs, mixtures, primitive
     aligned = alignment.align(insertions)
+    if (seconds := aligned.shape[1] * PERIOD) > _SLOW:
+        advice = "If the leaf times out, raise its `timeout`."
+        print(f"Warning: a typical one takes {seconds:.0f} s. {advice}", file=sys.stderr)
     fits = {
         "dmp": lambda: primitive.fit_primitive(aligned),
         "gmr": lambda: mixtures.fit_mixture(aligned, seed),

@@ -5,6 +5,7 @@ import sys
 import threading
 import webbrowser
 from contextlib import closing, suppress
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -16,7 +17,7 @@ from pegwright.models import ModelShelf
 from pegwright.runs import Experiment
 from pegwright.runs.recording import Recording, read_recording
 from pegwright.sim.scene_file import load_scene
-from pegwright.studio.session import Session
+from pegwright.studio.session import DEMONSTRATIONS, Session
 from pegwright.trees.files.reading import find_tree, format_of, read_text
 from pegwright.trees.mistakes import Report
 from pegwright.trees.plugins import load_plugins
@@ -36,6 +37,9 @@ def command(
     models: options.Models = None,
     assignments: Assignments = None,
     main: MainTree = None,
+    demonstrations: Annotated[
+        Path, typer.Option(metavar="DIR", help="Where attempts made by hand are saved.")
+    ] = DEMONSTRATIONS,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = _LOCAL,
     port: Annotated[int, typer.Option(min=0, max=64000, help="Or the next that is free.")] = 8080,
     browser: Annotated[bool, typer.Option(help="Open the page, if there is a display.")] = True,
@@ -47,7 +51,7 @@ def command(
     else:
         experiment = options.experiment(what, scene, engine, plugins, models, assignments, main)
         _check_names(experiment)
-        source = Session(experiment, seed)
+        source = Session(experiment, seed, demonstrations)
     with missing_extra("studio"):
         from pegwright.studio.server import Studio
 

@@ -25,7 +25,7 @@ class Studio:
     def __init__(self, source: Session | Recording, title: str, host: str, port: int) -> None:
         self._source, self._ready = source, threading.Event()
         data = {"title": title, "live": isinstance(source, Session)}
-        page = make_page(title, (*PANEL_SCRIPTS, "studio"), data, served=True)
+        page = make_page(title, (*PANEL_SCRIPTS, "jog_panel", "studio"), data, served=True)
         self._server = PrivateServer(host, port, page, self._talk)
         name = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
         self.url = f"http://{f'[{name}]' if ':' in name else name}:{self._server.get_port()}/"

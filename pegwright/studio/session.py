@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 from typing import Annotated, Literal, NoReturn
 
+import numpy as np
 from pydantic import BaseModel, Field
 
 from pegwright.cell.command import PERIOD
@@ -18,18 +19,21 @@ from pegwright.runs.recording.messages import Message, NodeChange, Recording
 from pegwright.runs.recording.tracing import Keeper, trace_episode
 from pegwright.sim.scene_file import shipped_scenes
 from pegwright.sim.world import World
+from pegwright.studio.by_hand import Attempt
 from pegwright.studio.sources import Problem, Sources, problems_in
 from pegwright.trees import NodeError, Status, Tree
 
+DEMONSTRATIONS = Path("demonstrations")
 _FILE_POLL_SECONDS = 0.25
 
 Millimetres = Annotated[float, Field(ge=-100, le=100)]
+Nudge = Annotated[float, Field(ge=-0.01, le=0.01)]  # m or rad
 
 
 class Order(BaseModel):
     """From the page. `do` decides which other fields count."""
 
-    do: Literal["run", "pause", "step", "restart", "push", "stop at", "show"]
+    do: Literal["run", "pause", "step", "restart", "push", "stop at", "show", "jog", "save"]
     scene: str = ""
     seed: int = Field(0, ge=0)
     part: PartName = "hole"
@@ -37,6 +41,7 @@ class Order(BaseModel):
     y: Millimetres = 0
     nodes: set[int] = set()
     frame: int = Field(0, ge=0)
+    step: list[Nudge] = Field([0] * 6, min_length=6, max_length=6)
 
 
 class _Restart(Exception):
@@ -46,7 +51,9 @@ class _Restart(Exception):
 class Session:
     """`serve` owns the simulator. Other threads may read the attributes and put `orders`."""
 
-    def __init__(self, experiment: Experiment, seed: int) -> None:
+    def __init__(
+        self, experiment: Experiment, seed: int, demonstrations: Path = DEMONSTRATIONS
+    ) -> None:
         self.orders: queue.Queue[Order] = queue.Queue()
         self._experiment, self._seed = experiment, seed
         self._scenes = list(dict.fromkeys([str(experiment.scene), *shipped_scenes()]))
@@ -55,6 +62,8 @@ class Session:
         self._state: Literal["paused", "running", "ended"] = "paused"
         self._stops: set[int] = set()
         self._pusher: Pusher | None = None
+        self._demonstrations = demonstrations
+        self._attempt: Attempt | None = None
         self._due = 0.0
 
     @property
@@ -62,6 +71,7 @@ class Session:
         return self._keeper.recording
 
     def status(self) -> dict[str, object]:
+        attempt = self._attempt  # another thread may end it
         return {
             "state": self._state,
             "scenes": self._scenes,
@@ -69,6 +79,7 @@ class Session:
             "seed": str(self._seed),  # JavaScript would round a large number
             "stops": sorted(self._stops),
             "problems": self._problems,
+            "attempt": attempt and attempt.status(self.recording),
         }
 
     def serve(self) -> NoReturn:
@@ -80,7 +91,7 @@ class Session:
                     self._obey_next(_FILE_POLL_SECONDS)
 
     def _run_episode(self) -> None:
-        self._pusher = None
+        self._pusher = self._attempt = None
         try:
             runner = Runner(self._experiment)
             self._sources.add(runner.plan.files)
@@ -100,7 +111,10 @@ class Session:
         """Returns when the next period is due."""
         if self._pusher is None:  # the first tick always runs, so that there is something to see
             self._pusher = Pusher(world.sim)
+            self._attempt = Attempt.of(tree, world, self._demonstrations)
             return
+        if self._attempt:
+            self._attempt.watch()
         if tree.root.status is not Status.RUNNING:
             return
         # After a pause the run goes on at real speed; it does not hurry to catch up.
@@ -130,6 +144,11 @@ class Session:
                 self._restart("paused")
             case "push" if self._pusher:
                 self._pusher.push(order.part, order.x * MM, order.y * MM)
+            case "jog" if self._attempt and self._state != "ended":
+                if self._attempt.jog(np.array(order.step)):
+                    self._state = "running"
+            case "save" if self._attempt:
+                self._attempt.save(self.recording)
             case "stop at":
                 self._stops = order.nodes
         return order

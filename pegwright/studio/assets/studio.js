@@ -19,11 +19,18 @@ const pushes = [["+x", 1, 0], ["−x", -1, 0], ["+y", 0, 1], ["−y", 0, -1]].ma
 
 const subtitle = html("span", { class: "faint" }, DATA.title);
 const [problems, verdict, bar, left] = [0, 1, 2, 3].map(() => html("div", { style: "display: contents" }));
-const right = box("stack");
+const right = html("div", { style: "display: contents" });
+const jog = new JogPanel((what, fields) => {
+  player.following = true;
+  order(what, fields);
+}, nextAttempt);
 const view = html("iframe", { src: "/cell", title: "The cell in 3D" });
-// viser's own control panel would be empty, and would cover the arm.
-view.onload = () =>
-  view.contentDocument?.head.append(html("style", {}, "[data-floating-window] { display: none !important }"));
+view.onload = () => {
+  if (!view.contentDocument) return;
+  // viser's own control panel would be empty, and would cover the arm.
+  view.contentDocument.head.append(html("style", {}, "[data-floating-window] { display: none !important }"));
+  jog.listen(view.contentWindow);
+};
 
 fill(document.body, {}, [
   box("bar", html("h1", {}, "Pegwright studio"), subtitle, box("gap"), DATA.live && [
@@ -33,11 +40,16 @@ fill(document.body, {}, [
   problems,
   bar,
   verdict,
-  box("columns", box("stack", box("card view", view), left), right),
+  box("columns", box("stack", box("card view", view), left), box("stack", jog.element, right)),
 ]);
 
 function restart() {
   if (seed.reportValidity()) order("restart", { scene: scene.value, seed: seed.value });
+}
+
+function nextAttempt() {
+  order("restart", { scene: status.scene, seed: String(BigInt(status.seed) + 1n) });
+  order("run");
 }
 
 const LIVE_CONTROLS = {
@@ -79,6 +91,7 @@ function showStatus(next) {
   status = next;
   for (const push of pushes) push.disabled = status.state === "ended";
   showProblems(status.problems);
+  jog.show(status.attempt, status.state === "ended");
 }
 
 socket.onmessage = ({ data }) => {
@@ -88,7 +101,9 @@ socket.onmessage = ({ data }) => {
   if (!player) return;
   if (status && (news.status || news.opening)) {
     player.playing = status.state === "running";
-    player.playButton.textContent = player.playing ? "Pause" : "Run";
+    const label = player.playing ? "Pause" : "Run";
+    // A button whose text is replaced between the press and the release may lose the click.
+    if (player.playButton.textContent !== label) player.playButton.textContent = label;
     player.stops = new Set(status.stops);
   }
   if (news.messages) player.run.add(news.messages);

@@ -17,7 +17,8 @@ POSE, WRENCH, VELOCITY = slice(0, 6), slice(6, 12), slice(12, 18)
 # For each column, a difference that matters in an insertion. It makes the columns comparable.
 SCALES = np.repeat([2 * MM, 0.02, 2.0, 0.2, 10 * MM, 0.1], 3)
 
-LONGEST_SECONDS = 300.0
+_SHORTEST, _LONGEST = 0.2, 600.0  # s
+_LONGEST_MOVING = 60.0  # s: aligning takes time as its square
 _START_HEIGHT = 5 * MM  # above the block: just under where `Align` leaves the peg
 _LEAST_PRESS = 2.0  # N
 _FASTEST, _MOST_TURNED = 2.0, 0.8  # m/s and rad: beyond these the units are wrong
@@ -58,6 +59,11 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
     velocity = np.diff(rows[:, POSE], axis=0, append=rows[-1:, POSE]) / PERIOD
     kept = (np.abs(velocity) > _STILL).any(1)
     kept[-_END_PERIODS:] = True
+    if (moving := kept.sum() * PERIOD) > _LONGEST_MOVING:
+        raise InputError(
+            f"{shown.source}: the peg moves for {moving:.0f} s on its way in, and may move for "
+            f"{_LONGEST_MOVING:g} s. Leave it out."
+        )
     velocity[:, 2] -= _PRESSING * rows[:, WRENCH][:, 2]
     insertion: Array = np.hstack([rows, velocity])[kept]
     return insertion
@@ -70,10 +76,10 @@ def _check_motion(source: Path, times: Array, pose: Array, pin_length: float) ->
             f"{pin_length / MM:g} mm long. It should start above the block and end with the peg "
             "seated, with z up. For other pins, give their --scene."
         )
-    if (seconds := times[-1] - times[0]) > LONGEST_SECONDS or seconds < 4 * PERIOD:
+    if (seconds := times[-1] - times[0]) > _LONGEST or seconds < _SHORTEST:
         raise InputError(
-            f"{source}: the insertion takes {seconds:g} s, and may take {4 * PERIOD:g} to "
-            f"{LONGEST_SECONDS:g} s. For other units, head the columns as in time_ms and z_mm."
+            f"{source}: the insertion takes {seconds:g} s, and may take {_SHORTEST:g} to "
+            f"{_LONGEST:g} s. For other units, head the columns as in time_ms and z_mm."
         )
     if (speed := np.ptp(pose[:, :3], axis=0).max() / seconds) > _FASTEST:
         raise InputError(

@@ -2,7 +2,7 @@
 
 With the seat at pose y = 0, velocity v, wrench w, and progress p from 0 to 1:
 
-    v̇ = ω² (s ψ(p) W − y + C (w − ψ(p) F)) − 2ω v        s = exp(−α p)
+    v̇ = ω² (s ψ(p) W − y + C (w − ψ(p) F)) − 2ω v        s = exp(−2p)
     ṗ = 1 / (τ (1 + |(w − ψ(p) F) / w₀|²))
 
 ψ are normalised Gaussians. W shapes the path, and fades with the phase s, so that the pose ends at
