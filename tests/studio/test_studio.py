@@ -1,6 +1,7 @@
 """The studio's controls, and whom it lets in."""
 
 import http.client
+import re
 import signal
 import subprocess
 import sys
@@ -17,6 +18,7 @@ from websockets.sync.client import connect
 from pegwright.errors import InputError
 from pegwright.runs.recording import read_recording
 from pegwright.studio.server import Studio
+from pegwright.trees.files.reading import find_tree
 
 TREE = """trees:
   Main:
@@ -103,6 +105,24 @@ def test_saving_the_tree_reloads_it_and_shows_mistakes_by_line(live, tmp_path):
     press(live, "Pause")
     expect(live.get_by_role("button", name="Run", exact=True)).to_be_visible()
     expect(live.locator(".verdict")).to_have_count(0)
+
+
+def test_keys_and_buttons_jog_the_peg_and_the_attempt_is_saved(live, tmp_path):
+    expect(live.get_by_text("Demonstrate by hand")).to_be_hidden()
+    (tmp_path / "tree.yaml").write_text(find_tree("demonstrate").read_text().replace(".yaml", ""))
+    expect(live.get_by_label("Move −z")).to_be_disabled()
+    expect(live.get_by_text("Demonstrate by hand")).to_be_visible()
+    press(live, "Run")
+    live.get_by_label("Size of a step").select_option("1.5 mm, 0.5°")
+    live.get_by_label("Move +z").click(delay=700)
+    expect(live.locator(".jog tr").nth(3)).to_contain_text(re.compile(r"[3-6]\d\.\d mm"))
+    live.keyboard.down("s")
+    press(live, "Save attempt")
+    expect(live.get_by_text("Saved demonstrations")).to_be_visible()
+    saved = read_recording(tmp_path / "demonstrations" / "by-hand-01.mcap")
+    assert saved.verdict.cause is None
+    press(live, "Next attempt")
+    expect(live.get_by_label("Seed")).to_have_value("1")
 
 
 def test_scrubbing_a_recording_moves_the_3d_cell(page, studio):

@@ -15,11 +15,11 @@ class JogPanel {
   /** A press is one step. Holding repeats it, so the arm stops if the page falls silent. */
   constructor(order, next) {
     Object.assign(this, { order, held: new Map(), movers: [] });
-    this.size = html("select", { "aria-label": "Step", onchange: () => this.size.blur() },
+    this.size = html("select", { "aria-label": "Size of a step", onchange: () => this.size.blur() },
       JOG_STEPS.map(([mm, degrees], place) => html("option", { value: place }, `${mm} mm, ${degrees}°`)));
     this.size.value = 1;
     this.rows = JOG_AXES.map(() => ({ offset: html("td"), load: html("td"), bar: html("i") }));
-    this.save = button("Save demonstration", () => order("save"), { class: "primary" });
+    this.save = button("Save attempt", () => order("save"), { class: "primary" });
     this.note = html("p", { role: "status" });
     const heads = ["", "Move", "From the seat", "Sensed", ""].map((name) => html("th", {}, name));
     const rows = this.rows.map(({ offset, load, bar }, axis) =>
@@ -29,7 +29,7 @@ class JogPanel {
         offset, load, html("td", { class: "gauge" }, bar)));
     this.element = card("Demonstrate by hand",
       html("table", { class: "jog" }, html("tr", {}, heads), rows),
-      box("bar", "Step", this.size, box("gap"), this.save, button("Next attempt", next)),
+      box("bar", "Size", this.size, box("gap"), this.save, button("Next attempt", next)),
       this.note);
     this.show(null);
     this.listen(window);
@@ -100,7 +100,7 @@ class JogPanel {
     for (const mover of this.movers) mover.disabled = !felt;
     this.save.disabled = !attempt?.canSave;
     this.note.textContent = attempt?.note || (
-      felt ? "Move the peg into the bores and press it home. +x is away from the robot."
+      felt ? "Find the bores and press the peg home. +x is away from the robot."
         : attempt?.canSave ? "The peg is in."
           : hasEnded ? "This attempt failed, so it cannot be saved."
             : "The keys work once the run reaches Jog.");

@@ -21,7 +21,7 @@ _SHORTEST, _LONGEST = 0.2, 600.0  # s
 _LONGEST_MOVING = 60.0  # s: aligning takes time as its square
 _START_HEIGHT = 5 * MM  # above the block: just under where `Align` leaves the peg
 _LEAST_PRESS = 2.0  # N
-_FASTEST, _MOST_TURNED = 2.0, 0.8  # m/s and rad: beyond these the units are wrong
+_FURTHEST, _MOST_TURNED = 2.0, 0.8  # m and rad: beyond these the units are wrong
 _STILL = np.repeat([0.5 * MM, 0.005], 3)  # a second
 # A peg that is pressed on something stands still, but the hand means it to go down. Without this
 # much velocity [m/s] for each newton, a model would learn to stop pushing at the first touch.
@@ -46,6 +46,11 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
     """
     seated = shown.tool[-1]
     pose = pose_from_seat(shown.tool, seated)
+    if (way := np.abs(pose[:, :3]).max()) > _FURTHEST:
+        raise InputError(
+            f"{shown.source}: the tool moves by {way:.3g} m. "
+            "For other units, head the columns as in z_mm."
+        )
     start = max(np.flatnonzero(pose[:, 2] >= pin_length + _START_HEIGHT), default=0)
     times = shown.times
     _check_motion(shown.source, times[start:], pose[start:], pin_length)
@@ -59,11 +64,7 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
     velocity = np.diff(rows[:, POSE], axis=0, append=rows[-1:, POSE]) / PERIOD
     kept = (np.abs(velocity) > _STILL).any(1)
     kept[-_END_PERIODS:] = True
-    if (moving := kept.sum() * PERIOD) > _LONGEST_MOVING:
-        raise InputError(
-            f"{shown.source}: the peg moves for {moving:.0f} s on its way in, and may move for "
-            f"{_LONGEST_MOVING:g} s. Leave it out."
-        )
+    _check_pace(shown.source, velocity[kept], pin_length)
     velocity[:, 2] -= _PRESSING * rows[:, WRENCH][:, 2]
     insertion: Array = np.hstack([rows, velocity])[kept]
     return insertion
@@ -79,17 +80,25 @@ def _check_motion(source: Path, times: Array, pose: Array, pin_length: float) ->
     if (seconds := times[-1] - times[0]) > _LONGEST or seconds < _SHORTEST:
         raise InputError(
             f"{source}: the insertion takes {seconds:g} s, and may take {_SHORTEST:g} to "
-            f"{_LONGEST:g} s. For other units, head the columns as in time_ms and z_mm."
-        )
-    if (speed := np.ptp(pose[:, :3], axis=0).max() / seconds) > _FASTEST:
-        raise InputError(
-            f"{source}: the peg goes in at {speed:.3g} m/s. "
-            "For other units, head the columns as in z_mm."
+            f"{_LONGEST:g} s. For other units, head the column as in time_ms."
         )
     if (angle := np.abs(pose[:, 3:]).max()) > _MOST_TURNED:
         raise InputError(
             f"{source}: the peg turns by {angle:.2g} rad on its way in. "
             "For other units, head the columns as in yaw_deg."
+        )
+
+
+def _check_pace(source: Path, velocity: Array, pin_length: float) -> None:
+    if (seconds := len(velocity) * PERIOD) > _LONGEST_MOVING:
+        raise InputError(
+            f"{source}: the peg moves for {seconds:.0f} s on its way in, and may move for "
+            f"{_LONGEST_MOVING:g} s. Leave it out."
+        )
+    if -velocity[:, 2].sum() * PERIOD < pin_length / 2:
+        raise InputError(
+            f"{source}: the peg goes in at under {_STILL[2] / MM:g} mm/s, which counts as a pause. "
+            "For other units, head the column as in time_ms."
         )
 
 
