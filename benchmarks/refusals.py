@@ -1,6 +1,5 @@
 """How often the estimator says "not seen" when it cannot see. Takes about two minutes."""
 
-import dataclasses
 import sys
 
 import numpy as np
@@ -12,7 +11,7 @@ from pegwright.sim.scene import Clutter
 from pegwright.sim.scene_file import load_scene
 from pegwright.sim.sensors import SimulatedFeed
 from pegwright.sim.setup import draw_setup
-from pegwright.sim.stage import OUT_OF_SIGHT, Snapshot
+from pegwright.sim.snapshot import OUT_OF_SIGHT, Snapshot
 
 # What is changed in the clutter, and which part is taken away.
 CASES = {
@@ -34,8 +33,8 @@ def trials(scene_name: str, changes: dict, absent: str | None, count: int) -> st
     for seed in range(PUBLISHED_SEED, PUBLISHED_SEED + count):
         rng = np.random.default_rng(seed)
         setup = draw_setup(scene, 1, rng)
-        state = Snapshot(setup.joints[0], 0.08, setup.peg[0], setup.hole[0])
-        state = dataclasses.replace(state, **{absent: OUT_OF_SIGHT}) if absent else state
+        poses = {"peg": setup.peg[0], "hole": setup.hole[0]} | {absent: OUT_OF_SIGHT}
+        state = Snapshot.of_one_part(setup.joints[0], 0.08, poses["peg"], poses["hole"])
         estimate = estimator.locate(SimulatedFeed(scene, rng, lambda state=state: state), which)
         if estimate is None:
             refused += 1

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from pegwright.cell.dynamics import joints_for, panda_model
+from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.pose import Pose
 from pegwright.sim.scene_file import load_scene
 from pegwright.sim.setup import draw_setup
@@ -38,6 +38,7 @@ class Bench:
         scene = load_scene(self.write("scene.yaml", f"extends: {extends}\n{changes}"))
         setup = draw_setup(scene, 1, np.random.default_rng(0))
         setup.hole, setup.peg = self.hole[None], (held or peg or self.peg)[None]
+        setup.holders.vector[0] = (peg or self.peg).vector
         setup.gain_error[:], setup.peg_mass[:], setup.force_bias[:] = 1, 0.25, 0
         for name, value in facts.items():
             getattr(setup, name)[:] = value
@@ -45,7 +46,7 @@ class Bench:
         if held:
             tool, setup.hand_width[:] = held @ in_hand.inverse(), 0.01998
         if tool:
-            setup.joints = joints_for(panda_model(), tool[None])
+            setup.joints = joints_for(arm_model(scene.arm), tool[None])
         world = World(scene, 0, engine, setup)
         if held:
             world.sim.cells.believe_peg_held(np.arange(1), in_hand[None])

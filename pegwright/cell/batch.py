@@ -1,12 +1,13 @@
 """What a batch of cells senses, believes and is told to do. Running is a batch of one."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
 
 import numpy as np
 
 from pegwright.cell import panda
+from pegwright.cell.arm import Arm
 from pegwright.cell.command import PERIOD, Command
 from pegwright.cell.parts import Part
 from pegwright.cell.pose import Array, Ids, Mask, Pose, cross_matrix
@@ -36,8 +37,12 @@ class Reading:
 class CellBatch:
     """A driver reads `command`, moves the arms for one period, and calls `sense`."""
 
-    def __init__(self, cells: int, part: Part, tool_pose: Callable[[Array], Pose]) -> None:
-        self.part = part
+    def __init__(
+        self, cells: int, arm: Arm, parts: Mapping[str, Part], tool_pose: Callable[[Array], Pose]
+    ) -> None:
+        self.arm, self.parts = arm, parts
+        self.chosen, self.part = 0, next(iter(parts.values()))  # the one that is being worked on
+        self._set_aside: dict[int, tuple[Array, Array]] = {}  # beliefs about the other parts
         self.command = Command(cells)
         self.recent: deque[Reading] = deque(maxlen=STEADY_READINGS)  # newest first
         self.tool_from_peg = Pose(np.zeros((cells, 6)))
@@ -68,6 +73,15 @@ class CellBatch:
         self.command.stop(ids)
         self.command.hand_width[ids] = hand_width
         return tool
+
+    def choose(self, name: str) -> None:
+        """Turns to another of the parts. No peg may be in the hand."""
+        self._set_aside[self.chosen] = self.now.peg.copy(), self._support_height
+        self.chosen, self.part = list(self.parts).index(name), self.parts[name]
+        unknown = self.now.peg + np.nan, self._support_height + np.nan
+        peg, self._support_height = self._set_aside.get(self.chosen, unknown)
+        for reading in self.recent:
+            reading.peg[:], reading.supported[:] = peg, self._is_supported(peg)
 
     def believe_peg_at(self, ids: Ids, peg: Pose) -> None:
         """Takes a new estimate of a peg that is not in the hand."""
@@ -104,7 +118,6 @@ class CellBatch:
 
         pushed_up = external[:, 2] + self.part.mass_kg * panda.GRAVITY > _SUPPORT_FORCE
         self._support_height = np.where(holding & pushed_up, peg[:, 2], self._support_height)
-        supported = np.abs(peg[:, 2] - self._support_height) < 0.0005
         self.recent.appendleft(
             Reading(
                 joints,
@@ -116,10 +129,13 @@ class CellBatch:
                 external,
                 holding,
                 peg,
-                supported,
+                self._is_supported(peg),
             )
         )
         self.command.expire()
+
+    def _is_supported(self, peg: Array) -> Mask:
+        return np.abs(peg[:, 2] - self._support_height) < 0.0005
 
     def _tool_at_touch(self, ids: Ids, tool: Pose) -> Pose:
         """Where the tool was when the pads met the handle. The peg has moved with it since."""

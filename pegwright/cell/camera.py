@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
-from pegwright.cell.parts import Spec
 from pegwright.cell.pose import Array
+from pegwright.cell.spec import Spec
 
 Picture = NDArray[np.uint8]
 

@@ -9,7 +9,7 @@ from pegwright.cell import limits
 from pegwright.cell.batch import CellBatch
 from pegwright.cell.camera import Camera, Picture, Window
 from pegwright.cell.command import PERIOD
-from pegwright.cell.parts import PartName
+from pegwright.cell.parts import Part, PartName
 from pegwright.cell.pose import Array, Pose
 
 _ONLY = np.zeros(1, dtype=np.intp)
@@ -47,7 +47,11 @@ class Cell:
         self, batch: CellBatch, feed: CameraFeed | None = None, tracker: Tracker | None = None
     ) -> None:
         self.batch, self.feed, self.tracker = batch, feed, tracker
-        self.part = batch.part
+
+    @property
+    def part(self) -> Part:
+        """The nominal shapes of the part that is being worked on."""
+        return self.batch.part
 
     @property
     def tool(self) -> Pose:
@@ -127,3 +131,18 @@ class Cell:
     def stop(self) -> None:
         """Comes to rest without pushing, and keeps hold of what is in the hand."""
         self.batch.command.stop(_ONLY)
+
+
+class Driver(Protocol):
+    """Keeps one cell going, in simulation or on hardware."""
+
+    cell: Cell
+
+    @property
+    def time(self) -> float:
+        """Seconds since the start, in whole control periods."""
+
+    def advance(self) -> None:
+        """Carries out the cell's command for one period, and brings its readings up to date."""
+
+    def close(self) -> None: ...

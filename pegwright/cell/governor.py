@@ -8,15 +8,11 @@ from pegwright.cell.limits import (
     BRAKING_SHARE,
     CONTACT_SPEED,
     CONTACT_TURN_RATE,
-    FURTHEST,
     HIGHEST,
     LOWEST,
     MAX_SPEED,
     MAX_TURN_RATE,
-    NEAREST,
-    SHOULDER_HEIGHT,
     TURN_ACCELERATION,
-    WRIST_HEIGHT,
 )
 from pegwright.cell.pose import Array
 
@@ -51,21 +47,22 @@ def _speed_towards_wall(distance: float, acceleration: float) -> float:
 
 
 @inner
-def _keep_elbow_bent(rates: Array, reference: Array) -> None:
+def _keep_elbow_bent(rates: Array, reference: Array, shell: Array) -> None:
     """Takes away the motion that would straighten the elbow, or fold it against its stop."""
+    wrist, nearest, furthest = shell[3], shell[4], shell[5]
     cos, sin = np.cos(reference[5]), np.sin(reference[5])
     # For small tilts, pitch leans the wrist along the heading and roll across it.
-    x = reference[0] + WRIST_HEIGHT * (cos * reference[4] + sin * reference[3])
-    y = reference[1] + WRIST_HEIGHT * (sin * reference[4] - cos * reference[3])
-    z = reference[2] + WRIST_HEIGHT - SHOULDER_HEIGHT
+    x = reference[0] + wrist * (cos * reference[4] + sin * reference[3]) - shell[0]
+    y = reference[1] + wrist * (sin * reference[4] - cos * reference[3]) - shell[1]
+    z = reference[2] + wrist - shell[2]
     along = rates[4] + rates[5] * reference[3]
     across = rates[3] - rates[5] * reference[4]
-    x_rate = rates[0] + WRIST_HEIGHT * (cos * along + sin * across)
-    y_rate = rates[1] + WRIST_HEIGHT * (sin * along - cos * across)
+    x_rate = rates[0] + wrist * (cos * along + sin * across)
+    y_rate = rates[1] + wrist * (sin * along - cos * across)
     radius = np.sqrt(x * x + y * y + z * z)
     leaving = (x * x_rate + y * y_rate + z * rates[2]) / radius
-    inwards = _speed_towards_wall(radius - NEAREST, ACCELERATION / 3)
-    outwards = _speed_towards_wall(FURTHEST - radius, ACCELERATION / 3)
+    inwards = _speed_towards_wall(radius - nearest, ACCELERATION / 3)
+    outwards = _speed_towards_wall(furthest - radius, ACCELERATION / 3)
     excess = (leaving - clipped(leaving, -inwards, outwards)) / radius
     rates[0], rates[1], rates[2] = (
         rates[0] - excess * x,
@@ -75,7 +72,7 @@ def _keep_elbow_bent(rates: Array, reference: Array) -> None:
 
 
 @inner
-def allow(rates: Array, reference: Array, contact_height: float) -> None:
+def allow(rates: Array, reference: Array, shell: Array, contact_height: float) -> None:
     """Cuts commanded rates down to those that the limits allow at this pose."""
     for k in range(6):
         # In a corner, three walls share the acceleration.
@@ -85,13 +82,13 @@ def allow(rates: Array, reference: Array, contact_height: float) -> None:
             braking = _speed_towards_wall(reference[k] - _CREEP_HEIGHT, acceleration)
             backwards = max(braking, min(backwards, CONTACT_SPEED))
         rates[k] = clipped(
-            rates[k] if np.isfinite(rates[k]) else 0.0,
+            rates[k],
             -backwards,
             _speed_towards_wall(HIGHEST[k] - reference[k], acceleration),
         )
     shrink(rates, 0, MAX_SPEED)
 
-    _keep_elbow_bent(rates, reference)
+    _keep_elbow_bent(rates, reference, shell)
 
     # Rising cannot run into anything on the table.
     rising = max(rates[2], 0.0)

@@ -8,13 +8,25 @@ A reference pose follows the commands within the limits, and a spring and damper
 import numpy as np
 
 from pegwright.cell import limits, panda
+from pegwright.cell.arm import Arm
 from pegwright.cell.command import PERIOD, Command
-from pegwright.cell.dynamics import JOINTS, Model, compiled, evaluate, inner, panda_model
+from pegwright.cell.dynamics import (
+    HIGHEST,
+    HOME,
+    LOWEST,
+    MAX_SPEED,
+    MAX_TORQUE,
+    Model,
+    arm_model,
+    compiled,
+    evaluate,
+    inner,
+)
 from pegwright.cell.governor import allow, clipped, shrink
 from pegwright.cell.pose import Array, Ids, Pose
 
-# The spare degree of freedom keeps the elbow upright and the wrist from flipping over: springs
-# [Nm/rad] pull the third and fifth joints to zero.
+# A seventh joint's freedom keeps the elbow upright and the wrist from flipping over: springs
+# [Nm/rad] pull the third and fifth joints home. With six joints, the tool's task cancels them.
 _POSTURE_SPRINGS, _POSTURE_TORQUE = np.array([0, 0, 20.0, 0, 40.0, 0, 0]), 20.0
 _POSTURE_DAMPING = 18.0  # Nms/rad, alike for all joints, or the light wrist would do all the moving
 _SOFTEST = np.array([100.0, 2.0])
@@ -31,23 +43,20 @@ _STOP_STIFFNESS = 1000.0  # 1/s²
 _STIFFNESS, _DAMPING, _FORCE, _PAYLOAD, _RELAX, _LAST_PUSH = 0, 2, 3, 4, 5, 6
 _CHANGE, _ERROR, _SLIP, _WRENCH, _ROOT, _POSTURE, _RIGHTING = range(7)
 
-_LOWEST, _HIGHEST = panda.LOWEST, panda.HIGHEST
-_MAX_JOINT_SPEED, _MAX_TORQUE = panda.MAX_JOINT_SPEED, panda.MAX_TORQUE
-
 
 class ImpedanceController:
     """Below `contact_height` [m] the tool may meet something, and moves slowly."""
 
-    def __init__(self, cells: int, contact_height: float, time_step: float) -> None:
+    def __init__(self, arm: Arm, cells: int, contact_height: float, time_step: float) -> None:
         self.reference: Array = np.zeros((cells, 6))
         self.reference_rates: Array = np.zeros((cells, 6))
         self.gain_error: Array = np.ones((cells, 2))  # stiffness and damping, over those asked for
         self._contact_height, self._time_step = contact_height, time_step
-        self._model = panda_model()
+        self._model = arm_model(arm)
         self._rates = np.zeros((cells, 6))
         self._settings = np.zeros((cells, 7))
-        self._torques = np.zeros((cells, JOINTS))
-        self._scratch = np.zeros((4, JOINTS, JOINTS))
+        self._torques = np.zeros((cells, len(arm.joints)))
+        self._scratch = np.zeros((4, 7, 7))
 
     def reset(self, ids: Ids, tool: Pose) -> None:
         self.reference[ids] = tool.vector
@@ -67,7 +76,7 @@ class ImpedanceController:
         self._rates /= PERIOD
 
     def torques(self, joints: Array, speeds: Array) -> Array:
-        """Advances the reference by one physics step and returns torques of shape (cells, 7)."""
+        """Advances the reference by one physics step and returns torques (cells, joints)."""
         _control(
             self._model,
             joints,
@@ -110,7 +119,7 @@ def _row_times(matrix: Array, row: int, vector: Array, size: int) -> float:
 @inner
 def _tool_inertia(model: Model, inverse_mass: Array, mobility: Array, inertia: Array) -> None:
     """Λ = (J M⁻¹ Jᵀ)⁻¹"""
-    jacobian, size = model.jacobian, len(inverse_mass)
+    jacobian, size = model.jacobian, len(model.bias)
     for i in range(size):
         for j in range(size):
             inverse_mass[i, j] = model.mass_matrix[i, j]
@@ -121,7 +130,7 @@ def _tool_inertia(model: Model, inverse_mass: Array, mobility: Array, inertia: A
         for j in range(i + 1):
             inertia[i, j] = inertia[j, i] = _row_times(mobility, i, jacobian[j], size)
         inertia[i, i] += 1e-4  # keeps Λ finite near a singularity
-    _invert(inertia, size - 1)
+    _invert(inertia, len(jacobian))
 
 
 @inner
@@ -134,7 +143,7 @@ def _to_base_axes(vector: Array, pitch: float, yaw: float) -> None:
 
 
 @inner
-def _spare_joints(rates: Array, pitch: float, yaw: float, scratch: Array) -> None:
+def _spare_joints(model: Model, rates: Array, pitch: float, yaw: float, scratch: Array) -> None:
     """Slows the motion until the joint speeds that it needs, M⁻¹ Jᵀ Λ v, are within their plan."""
     mobility, inertia, work = scratch[1], scratch[2], scratch[3]
     velocity, momentum, share = work[_SLIP], work[_WRENCH], 1.0
@@ -142,12 +151,12 @@ def _spare_joints(rates: Array, pitch: float, yaw: float, scratch: Array) -> Non
         velocity[k] = rates[k]
     _to_base_axes(velocity, pitch, yaw)
     for k in range(6):
-        momentum[k] = _row_times(inertia, k, velocity, len(inertia) - 1)
-    for j in range(JOINTS):
+        momentum[k] = _row_times(inertia, k, velocity, len(rates))
+    for j in range(len(model.bias)):
         speed = 0.0
         for k in range(6):
             speed += mobility[k, j] * momentum[k]
-        share = min(share, _PLANNED_SHARE * _MAX_JOINT_SPEED[j] / (abs(speed) + 1e-9))
+        share = min(share, _PLANNED_SHARE * model.limits[MAX_SPEED, j] / (abs(speed) + 1e-9))
     for k in range(6):
         rates[k] *= share
 
@@ -166,14 +175,14 @@ def _follow(
     """Moves the reference, and leaves its acceleration, error and velocity in the scratch space."""
     work = scratch[3]
     change, error, velocity = work[_CHANGE], work[_ERROR], work[_SLIP]
-    position, frame = model.origins[JOINTS + 1], model.frames[JOINTS + 1]
+    position, frame = model.origins[-1], model.frames[-1]
     roll, pitch = np.arctan2(frame[2, 1], frame[2, 2]), -np.arcsin(frame[2, 0])
     yaw = np.arctan2(frame[1, 0], frame[0, 0])
     tool = (position[0], position[1], position[2], roll, pitch, yaw)
     for k in range(6):
         change[k] = wanted[k]
-    allow(change, reference, contact_height)
-    _spare_joints(change, pitch, yaw, scratch)
+    allow(change, reference, model.shell, contact_height)
+    _spare_joints(model, change, pitch, yaw, scratch)
     for k in range(6):
         change[k] = (change[k] - rates[k]) / time_step
         error[k] = 0.0 if settings[_RELAX] else reference[k] - tool[k]
@@ -186,7 +195,7 @@ def _follow(
     for k in range(6):
         velocity[k] = rates[k] + change[k] * time_step
     # Again, so that a sharp turn cannot use up the acceleration that braking needs.
-    allow(velocity, reference, contact_height)
+    allow(velocity, reference, model.shell, contact_height)
     for k in range(6):
         change[k], rates[k] = (velocity[k] - rates[k]) / time_step, velocity[k]
         reference[k] = tool[k] + error[k] + rates[k] * time_step
@@ -226,7 +235,7 @@ def _control(
             root[k] = np.sqrt(np.sqrt(settings[_STIFFNESS + k // 3] / inertia[k, k]))
             slip[k] = root[k] * (slip[k] - _row_times(jacobian, k, speed, size))
         for k in range(6):
-            damping = _row_times(inertia, k, slip, size - 1) + inertia[k, k] * slip[k]
+            damping = _row_times(inertia, k, slip, len(jacobian)) + inertia[k, k] * slip[k]
             spring = settings[_STIFFNESS + k // 3] * error[k]
             wrench[k] = spring + settings[_DAMPING] * root[k] * damping
         grown = max(limits.SUDDEN_FORCE, settings[_LAST_PUSH] + limits.FORCE_RATE * time_step)
@@ -238,22 +247,25 @@ def _control(
         # The force that accelerates the arm is exempt from the limit only where nothing can be met.
         free = 1.0 if pose[2] > contact_height else 0.0
         for j in range(size):
-            pull = clipped(-_POSTURE_SPRINGS[j] * q[j], -_POSTURE_TORQUE, _POSTURE_TORQUE)
+            spring = -_POSTURE_SPRINGS[j] * (q[j] - model.limits[HOME, j])
+            pull = clipped(spring, -_POSTURE_TORQUE, _POSTURE_TORQUE)
             righting[j] = pull - _POSTURE_DAMPING * speed[j]
         for j in range(size):
             posture[j] = _row_times(inverse_mass, j, righting, size)
         for k in range(6):
             change[k] = free * (change[k] - model.drift[k]) - _row_times(jacobian, k, posture, size)
         for k in range(6):
-            wrench[k] += _row_times(inertia, k, change, size - 1)
+            wrench[k] += _row_times(inertia, k, change, len(jacobian))
 
         for j in range(size):
-            fastest = _SPEED_SHARE * _MAX_JOINT_SPEED[j]
+            fastest = _SPEED_SHARE * model.limits[MAX_SPEED, j]
             posture[j] += _BRAKE_RATE * (clipped(speed[j], -fastest, fastest) - speed[j])
-            safe = clipped(q[j], _LOWEST[j] + _STOP_MARGIN, _HIGHEST[j] - _STOP_MARGIN)
+            lowest, highest = model.limits[LOWEST, j], model.limits[HIGHEST, j]
+            safe = clipped(q[j], lowest + _STOP_MARGIN, highest - _STOP_MARGIN)
             posture[j] += _STOP_STIFFNESS * (safe - q[j])
         for j in range(size):
             torque = model.bias[j] + _row_times(mass_matrix, j, posture, size)
             for k in range(6):
                 torque += jacobian[k, j] * wrench[k]
-            torques[cell, j] = clipped(torque, -_MAX_TORQUE[j], _MAX_TORQUE[j])
+            strongest = model.limits[MAX_TORQUE, j]
+            torques[cell, j] = clipped(torque, -strongest, strongest)

@@ -3,71 +3,24 @@
 The peg's frame lies in the plane of its pin tips and the hole's in its top face, both with z up.
 """
 
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import combinations
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
+from pegwright.cell.pins import MM as MM
+from pegwright.cell.pins import Pin
 from pegwright.cell.pose import Array, Pose
+from pegwright.cell.spec import Spec as Spec
 
-MM = 1e-3
 PartName = Literal["peg", "hole"]
-Across = Annotated[float, Field(ge=3, le=30)]
-Offset = Annotated[float, Field(ge=-60, le=60)]
 
-
-class Spec(BaseModel):
-    """Settings read from a file, where an unknown key is a mistake."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
-
-    # pydantic's own comparison would trip over the arrays that properties have cached.
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, type(self)) and self._values() == other._values()
-
-    def __hash__(self) -> int:
-        return hash(self._values())
-
-    def _values(self) -> tuple[object, ...]:
-        return tuple(getattr(self, name) for name in type(self).model_fields)
-
-
-class Pin(Spec):
-    shape: Literal["round", "square", "triangle", "ellipse"]
-    size_mm: Across | tuple[Across, Across]  # diameter, side, or an ellipse's two axes
-    at_mm: tuple[Offset, Offset]
-
-    @model_validator(mode="after")
-    def _size_suits_shape(self) -> Self:
-        if isinstance(self.size_mm, tuple) != (self.shape == "ellipse"):
-            example = "two numbers, as in [12, 8]" if self.shape == "ellipse" else "one number"
-            raise ValueError(f"size_mm of a pin of shape {self.shape} must be {example}")
-        return self
-
-    @property
-    def centre(self) -> Array:
-        return np.multiply(self.at_mm, MM, dtype=float)
-
-    @property
-    def outline(self) -> Array:
-        """Corners [m] about the pin's centre, anticlockwise."""
-        corners, first, radius = {
-            "round": (48, 0.0, 0.5),
-            "ellipse": (48, 0.0, 0.5),
-            "square": (4, np.pi / 4, 1 / np.sqrt(2)),
-            "triangle": (3, 0.0, 1 / np.sqrt(3)),
-        }[self.shape]
-        angles = first + np.arange(corners) * 2 * np.pi / corners
-        circle = np.column_stack([np.cos(angles), np.sin(angles)])
-        outline: Array = circle * radius * np.array(self.size_mm) * MM
-        return outline
-
-    @property
-    def radius(self) -> float:
-        """Of the circle round the pin."""
-        return float(np.linalg.norm(self.outline, axis=1).max())
+LEDGE = 4 * MM  # of the plate, at each end, that rests on a holder
+# A peg that would topple when tilted by less than this starts in a holder.
+_STABLE_TILT = 0.25
 
 
 class Part(Spec):
@@ -80,16 +33,28 @@ class Part(Spec):
     mass_kg: Annotated[float, Field(ge=0.05, le=1)]
 
     @model_validator(mode="after")
-    def _bores_are_apart(self) -> Self:
-        rim = 1.1 * (self.clearance_mm / 2 + self.chamfer_mm) + 0.25
+    def _bores_are_possible(self) -> Self:
         for (i, first), (j, second) in combinations(enumerate(self.pins, 1), 2):
-            needed = (first.radius + second.radius) * 1.04 / MM + 2 * rim
-            if np.linalg.norm(first.centre - second.centre) / MM < needed:
+            needed = self.rim_radius(first) + self.rim_radius(second)
+            if np.linalg.norm(first.centre - second.centre) < needed:
                 raise ValueError(
                     f"the bores of pins {i} and {j} run into each other. "
-                    f"Put their centres at least {needed:.1f} mm apart"
+                    f"Put their centres at least {needed / MM + 0.05:.1f} mm apart"
+                )
+        rim = (self.clearance_mm / 2 + self.chamfer_mm + 0.15) * MM
+        for number, pin in enumerate(self.pins, 1):
+            if pin.shape == "polygon" and self.clearance_mm < 0:
+                raise ValueError(f"pin {number} is a polygon, which needs a clearance of 0 or more")
+            if pin.shape == "polygon" and not pin.can_grow_by(rim):
+                raise ValueError(
+                    f"a notch of pin {number} is too small for the block to reach into. "
+                    "Widen it, or reduce clearance_mm and chamfer_mm"
                 )
         return self
+
+    def rim_radius(self, pin: Pin) -> float:
+        """Of a circle round the pin's bore, its chamfer, and half of the thinnest wall."""
+        return pin.radius * 1.04 + (1.1 * (self.clearance_mm / 2 + self.chamfer_mm) + 0.25) * MM
 
     @property
     def pin_length(self) -> float:
@@ -101,8 +66,16 @@ class Part(Spec):
         return np.vstack([pin.centre + pin.outline for pin in self.pins])
 
     @cached_property
+    def needs_holder(self) -> bool:
+        """Whether the pins' tips give too small a footing, about the handle's axis."""
+        angles = np.radians(np.arange(360))
+        footing = (self.tip_outline @ np.array([np.cos(angles), np.sin(angles)])).max(0).min()
+        centre_of_mass = self.pin_length + 12 * MM
+        return bool(footing < _STABLE_TILT * centre_of_mass)
+
+    @cached_property
     def plate(self) -> Array:
-        extent = np.abs(self.tip_outline).max(0)
+        extent = np.abs(self.tip_outline).max(0) + (self.needs_holder * (LEDGE + MM), 0)
         size: Array = np.append(np.maximum(2 * (extent + 2 * MM), (56 * MM, 44 * MM)), 8 * MM)
         return size
 
@@ -127,3 +100,10 @@ class Part(Spec):
     def contact_height(self) -> float:
         """The tool height below which a held peg, even a tilted one, may meet the block."""
         return float(self.block[2] + self.grasp_height + 10 * MM)
+
+
+def contact_height(parts: Sequence[Part]) -> float:
+    """As for one part, but among several a held peg may also meet another that is seated."""
+    seated = max(part.plate[2] + part.handle[2] + part.block[2] for part in parts)
+    among = len(parts) > 1
+    return float(max(part.contact_height + among * (seated - part.block[2]) for part in parts))

@@ -65,6 +65,11 @@ class Pose:
         vector[..., 3] = np.arctan2(rotation[..., 2, 1], rotation[..., 2, 2])
         vector[..., 4] = -np.arcsin(np.clip(rotation[..., 2, 0], -1, 1))
         vector[..., 5] = np.arctan2(rotation[..., 1, 0], rotation[..., 0, 0])
+        locked = np.abs(rotation[..., 2, 0]) > 1 - 1e-14
+        if locked.any():  # at a pitch of ±90°, roll and yaw turn about one axis
+            yaw = np.arctan2(-rotation[..., 0, 1], rotation[..., 1, 1])
+            vector[..., 3] *= ~locked
+            vector[..., 5] = np.where(locked, yaw, vector[..., 5])
         return cls(vector)
 
     @classmethod

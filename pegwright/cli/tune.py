@@ -30,9 +30,7 @@ Ports = Annotated[
         help="Tune only this, such as SpiralInsert.pitch=0.5mm..2mm. Repeatable.",
     ),
 ]
-List = Annotated[
-    bool, typer.Option("--list", help="Only list the ports that --port can name.")
-]
+List = Annotated[bool, typer.Option("--list", help="Only list the ports that --port can name.")]
 Generations = Annotated[int, typer.Option(min=1, max=1000, help="Of the search.")]
 Population = Annotated[int, typer.Option(min=4, max=1000, help="Candidates in a generation.")]
 Episodes = Annotated[int, typer.Option(min=1, max=500, help="For each candidate.")]

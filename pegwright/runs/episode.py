@@ -28,7 +28,7 @@ class Episode:
     seed: int
     success: bool
     status: str  # the root's; RUNNING if time ran out
-    goal_reached: bool  # the peg is seated and the hand has let go
+    goal_reached: bool  # every peg is seated and the hand has let go
     safe: bool
     cause: str | None  # of the failure
     setbacks: tuple[Setback, ...]
@@ -132,10 +132,12 @@ def _drive(tree: Tree, world: World, watchers: Sequence[Watcher]) -> Status:
 
 def _verdict(seed: int, status: Status, world: World, workplace: Workplace) -> Episode:
     referee, setbacks = world.referee, workplace.setbacks
-    goal_reached = referee.seated and referee.let_go
+    goal_reached = referee.all_seated and referee.let_go
     cause = None
     if not referee.safe:
         cause = "over the force limit"
+    elif referee.knocked:
+        cause = "knocked another peg"
     elif status is Status.RUNNING:
         cause = "over the time limit"
     elif status is not Status.SUCCESS:

@@ -8,7 +8,7 @@ from pydantic import BaseModel, Field, ValidationError
 from pegwright.errors import InputError
 from pegwright.runs.episode import Episode, Runner
 from pegwright.runs.setting import Setting
-from pegwright.sim.scene import Placement
+from pegwright.sim.placement import Placement
 
 
 class Results(BaseModel):

@@ -1,16 +1,25 @@
 """PyBullet: the engine of the demos and of every reported figure."""
 
 import math
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from pegwright.cell import panda
+from pegwright.cell.arm import Arm
 from pegwright.cell.parts import Part
 from pegwright.cell.pose import Array, Ids, Pose, cross_matrix
-from pegwright.sim.bullet_bodies import ARM, FINGERS, HAND_LINK, PALM, SCALE, Bodies
+from pegwright.sim.bullet_bodies import PALM, SCALE, Bodies, PartBodies
 from pegwright.sim.bullet_client import Client, pybullet
-from pegwright.sim.engine import HAND_ON_HOLE, HAND_ON_TABLE, OVERLAP, PEG_ON_HOLE, PEG_ON_TABLE
+from pegwright.sim.engine import (
+    HAND_ON_HOLE,
+    HAND_ON_TABLE,
+    ON_OTHER_PEGS,
+    OVERLAP,
+    PEG_ON_HOLE,
+    PEG_ON_TABLE,
+)
 from pegwright.sim.setup import Setup
 
 RATE = 480
@@ -24,19 +33,20 @@ class BulletEngine:
 
     rate = RATE
 
-    def __init__(self, part: Part, cells: int) -> None:
-        self._worlds = [_World(part) for _ in range(cells)]
-        self.joints: Array = np.zeros((cells, 7))
-        self.joint_speeds: Array = np.zeros((cells, 7))
-        self.contacts: Array = np.zeros((cells, 5))
+    def __init__(self, arm: Arm, parts: Sequence[Part], cells: int) -> None:
+        self.chosen = 0
+        self._worlds = [_World(arm, parts) for _ in range(cells)]
+        self.joints: Array = np.zeros((cells, len(arm.joints)))
+        self.joint_speeds: Array = np.zeros((cells, len(arm.joints)))
+        self.contacts: Array = np.zeros((cells, OVERLAP + 1))
 
     @property
     def hand_width(self) -> Array:
         return np.array([world.hand_width() for world in self._worlds])
 
     @property
-    def peg(self) -> Pose:
-        return Pose(np.array([world.peg_pose() for world in self._worlds]))
+    def pegs(self) -> Pose:
+        return Pose(np.stack([world.peg_poses() for world in self._worlds], axis=1))
 
     def reset(self, ids: Ids, setup: Setup) -> None:
         for row, cell in enumerate(ids):
@@ -51,22 +61,22 @@ class BulletEngine:
         for cell, scaled in enumerate((torques * SCALE**2).tolist()):
             world = self._worlds[cell]
             self.joints[cell], self.joint_speeds[cell], _, _ = zip(*world.step(scaled), strict=True)
-            self.contacts[cell] = world.contacts()
+            self.contacts[cell] = world.contacts(self.chosen)
 
     def read_wrench(self) -> Array:
         return np.array([world.read_wrench() for world in self._worlds])
 
     def peg_touches(self, cell: int) -> Array:
         """A row for each loaded contact with the hole: place, normal on the peg, normal force."""
-        return self._worlds[cell].peg_touches()
+        return self._worlds[cell].peg_touches(self.chosen)
 
     def place_hole(self, hole: Pose) -> None:
         for cell, world in enumerate(self._worlds):
-            world.place_hole(hole[cell])
+            world.place_hole(self.chosen, hole[cell])
 
     def push_peg(self, force: Array) -> None:
         for world, push in zip(self._worlds, force, strict=True):
-            world.push = push * SCALE if push.any() else None
+            world.push = (self.chosen, push * SCALE) if push.any() else None
 
     def close(self) -> None:
         for world in self._worlds:
@@ -74,9 +84,9 @@ class BulletEngine:
 
 
 class _World(Bodies):
-    def __init__(self, part: Part) -> None:
+    def __init__(self, arm: Arm, parts: Sequence[Part]) -> None:
         client = Client()
-        self.push: Array | None = None
+        self.push: tuple[int, Array] | None = None  # which peg, and the force
         client.configureDebugVisualizer(pybullet.COV_ENABLE_TINY_RENDERER, 0)
         client.setPhysicsEngineParameter(
             fixedTimeStep=1 / RATE,
@@ -87,38 +97,46 @@ class _World(Bodies):
             enableConeFriction=1,
             collisionFilterMode=0,  # both masks must agree
         )
-        super().__init__(client, part)
+        super().__init__(client, arm, parts)
 
     def reset(self, setup: Setup, row: int) -> None:
-        client, peg, mass = self.client, setup.peg[row], setup.peg_mass[row]
+        client = self.client
         self._gravity = np.array([0, 0, -setup.gravity[row]])
         client.setGravity(*self._gravity * SCALE)
         self._hand_velocities, self._steps = np.zeros((2, 3)), 0
         self._on_hand: list[tuple[float, ...]] = []  # lever and force of each touch
         fingers = [setup.hand_width[row] / 2 * SCALE] * 2
-        for joint, value in zip(ARM + FINGERS, [*setup.joints[row], *fingers], strict=True):
+        for joint, value in zip(
+            self._joints + self._fingers, [*setup.joints[row], *fingers], strict=True
+        ):
             client.resetJointState(self._robot, joint, value, 0.0)
         # PyBullet multiplies two bodies' friction, so the peg's is 1.
-        for link in (HAND_LINK, *FINGERS):
+        for link in (self._hand, *self._fingers):
             client.changeDynamics(self._robot, link, lateralFriction=setup.finger_friction[row])
-        for body in self._hole:
-            client.changeDynamics(body, -1, lateralFriction=setup.hole_friction[row])
-        moments = self._peg_moments * mass * SCALE**2
-        client.changeDynamics(self._peg, -1, mass=mass, localInertiaDiagonal=moments.tolist())
-        centre = peg.apply(self._peg_centre) * SCALE
-        client.resetBasePositionAndOrientation(self._peg, centre, peg.quat_xyzw)
-        self.place_hole(setup.hole[row])
+        for index, part in enumerate(self._parts):
+            for body in part.hole:
+                client.changeDynamics(body, -1, lateralFriction=setup.hole_friction[row])
+            peg, mass = setup.pegs[index, row], setup.peg_masses[index, row]
+            moments = part.moments * mass * SCALE**2
+            client.changeDynamics(part.peg, -1, mass=mass, localInertiaDiagonal=moments.tolist())
+            centre = peg.apply(part.centre) * SCALE
+            client.resetBasePositionAndOrientation(part.peg, centre, peg.quat_xyzw)
+            self.place_hole(index, setup.holes[index, row])
+            self._place(part.holder, setup.holders[index, row])
         self.push = None
 
-    def place_hole(self, hole: Pose) -> None:
-        position, quat = hole.position * SCALE, hole.quat_xyzw
-        for body in self._hole:
+    def place_hole(self, part: int, hole: Pose) -> None:
+        self._place(self._parts[part].hole, hole)
+
+    def _place(self, bodies: list[int], pose: Pose) -> None:
+        position, quat = pose.position * SCALE, pose.quat_xyzw
+        for body in bodies:
             self.client.resetBasePositionAndOrientation(body, position, quat)
 
     def drive_fingers(self, speed: float) -> None:
         self.client.setJointMotorControlArray(
             self._robot,
-            FINGERS,
+            self._fingers,
             pybullet.VELOCITY_CONTROL,
             targetVelocities=[speed * SCALE] * 2,
             forces=[panda.GRIP_FORCE * SCALE] * 2,
@@ -126,57 +144,75 @@ class _World(Bodies):
 
     def step(self, torques: list[float]) -> Any:
         client = self.client
-        client.setJointMotorControlArray(self._robot, ARM, pybullet.TORQUE_CONTROL, forces=torques)
+        client.setJointMotorControlArray(
+            self._robot, self._joints, pybullet.TORQUE_CONTROL, forces=torques
+        )
         if self.push is not None:
-            centre, _ = client.getBasePositionAndOrientation(self._peg)
-            foot = np.subtract(centre, (0, 0, self._peg_centre[2] * SCALE))
-            client.applyExternalForce(self._peg, -1, self.push, foot, pybullet.WORLD_FRAME)
+            part, force = self._parts[self.push[0]], self.push[1]
+            centre, _ = client.getBasePositionAndOrientation(part.peg)
+            foot = np.subtract(centre, (0, 0, part.centre[2] * SCALE))
+            client.applyExternalForce(part.peg, -1, force, foot, pybullet.WORLD_FRAME)
         client.stepSimulation()
         self._steps += 1
-        return client.getJointStates(self._robot, ARM)
+        return client.getJointStates(self._robot, self._joints)
 
     def hand_width(self) -> float:
-        states = self.client.getJointStates(self._robot, FINGERS)
+        states = self.client.getJointStates(self._robot, self._fingers)
         return float(states[0][0] + states[1][0]) / SCALE
 
-    def peg_pose(self) -> Array:
-        centre, quat = self.client.getBasePositionAndOrientation(self._peg)
+    def peg_poses(self) -> Array:
+        return np.array([self._peg_pose(part) for part in self._parts])
+
+    def _peg_pose(self, part: PartBodies) -> Array:
+        centre, quat = self.client.getBasePositionAndOrientation(part.peg)
         rotation = np.reshape(pybullet.getMatrixFromQuaternion(quat), (3, 3))
-        origin = np.divide(centre, SCALE) - rotation @ self._peg_centre
+        origin = np.divide(centre, SCALE) - rotation @ part.centre
         return Pose.from_matrix(origin, rotation).vector
 
-    def contacts(self) -> list[float]:
+    def contacts(self, chosen: int) -> list[float]:
         """A row of `Engine.contacts`. Also adds what touches the hand to the wrench's sums."""
         totals = [[0.0, 0.0, 0.0] for _ in range(OVERLAP)]
         overlap, hand, centre = 0.0, self._on_hand, None
+        robot, peg, last_peg = self._robot, self._parts[chosen].peg, self._parts[-1].peg
         for point in self.client.getContactPoints():
             _, body, other, _, _, at, _, normal, distance, push, rub1, along1, rub2, along2 = point
-            if body > other:  # the robot and the peg were made first
+            if body > other:
                 body, other, push, rub1, rub2 = other, body, -push, -rub1, -rub2
-            if body == self._peg and other != self._table and -distance > overlap:
+            if (
+                body == peg
+                and -distance > overlap
+                and other > last_peg
+                and other not in self._tables
+            ):
                 overlap = -distance
             if not push:
                 continue
             fx = push * normal[0] + rub1 * along1[0] + rub2 * along2[0]
             fy = push * normal[1] + rub1 * along1[1] + rub2 * along2[1]
             fz = push * normal[2] + rub1 * along1[2] + rub2 * along2[2]
-            if body == self._robot:
-                centre = centre or self.client.getLinkState(body, HAND_LINK)[0]
+            if body == robot:
+                centre = centre or self.client.getLinkState(body, self._hand)[0]
                 hand.append((at[0] - centre[0], at[1] - centre[1], at[2] - centre[2], fx, fy, fz))
-            if other != self._peg:
-                total = totals[_PAIRS[body == self._peg][other == self._table]]
-                total[:] = total[0] + fx, total[1] + fy, total[2] + fz
+            works = body in (robot, peg)
+            if works and other > last_peg:
+                total = totals[_PAIRS[body == peg][other in self._tables]]
+            elif works != (other == peg):
+                total = totals[ON_OTHER_PEGS]
+            else:
+                continue
+            total[:] = total[0] + fx, total[1] + fy, total[2] + fz
         return [math.hypot(*total) / SCALE for total in totals] + [overlap / SCALE]
 
-    def peg_touches(self) -> Array:
-        points = self.client.getContactPoints(bodyA=self._peg)
-        rows = [(*p[5], *p[7], p[9]) for p in points if p[9] > 0 and p[2] in self._hole]
+    def peg_touches(self, chosen: int) -> Array:
+        part = self._parts[chosen]
+        points = self.client.getContactPoints(bodyA=part.peg)
+        rows = [(*p[5], *p[7], p[9]) for p in points if p[9] > 0 and p[2] in part.hole]
         touches: Array = np.reshape(rows, (-1, 7)) / np.repeat([SCALE, 1, SCALE], [3, 3, 1])
         return touches
 
     def read_wrench(self) -> Array:
         """From the hand's momentum: PyBullet's own sensor misses what the fingers' gear carries."""
-        state = self.client.getLinkState(self._robot, HAND_LINK, 1, 1)
+        state = self.client.getLinkState(self._robot, self._hand, 1, 1)
         rotation = np.reshape(pybullet.getMatrixFromQuaternion(state[5]), (3, 3))
         velocities = np.array([np.divide(state[6], SCALE), state[7]])
         linear, angular = (velocities - self._hand_velocities) * RATE / self._steps

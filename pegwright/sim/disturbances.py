@@ -30,8 +30,7 @@ class HoleSlides:
         if self._started and self._left > 0:
             step = min(self._left, _SLIDE_SPEED * time_step)
             self._left -= step
-            sim.hole = Pose(sim.hole.vector + np.append(step * self._direction, (0, 0, 0)))
-            sim.engine.place_hole(sim.hole)
+            sim.move_hole(Pose(sim.hole.vector + np.append(step * self._direction, (0, 0, 0))))
 
 
 class PegSlides:
@@ -50,10 +49,10 @@ class PegSlides:
         if self._seconds == 0 and sim.cells.now.tool[0, 2] > 0.25:
             return
         self._seconds += time_step
-        position = sim.engine.peg.position[0]
+        position = sim.engine.pegs.position[sim.cells.chosen, 0]
         velocity, self._last = (position - self._last) / time_step, position
         # A finger that leads the peg along the line, and overcomes the table's friction.
-        mass, sliding = sim.scene.part.mass_kg, self._seconds < duration
+        mass, sliding = sim.cells.part.mass_kg, self._seconds < duration
         lead = self._start + self._direction * min(self._seconds * _SLIDE_SPEED, self._length)
         lag = self._direction * _SLIDE_SPEED * sliding - velocity
         push = mass * (3600 * (lead - position) + 20 * lag)

@@ -1,7 +1,9 @@
 """What a physics engine provides, for a batch of cells."""
 
+from collections.abc import Sequence
 from typing import Literal, Protocol
 
+from pegwright.cell.arm import Arm
 from pegwright.cell.parts import Part
 from pegwright.cell.pose import Array, Ids, Pose
 from pegwright.errors import missing_extra
@@ -10,13 +12,15 @@ from pegwright.sim.setup import Setup
 EngineName = Literal["bullet", "mujoco"]
 
 # Columns of `Engine.contacts`: net forces [N], then the deepest peg–hole overlap [m].
-PEG_ON_HOLE, PEG_ON_TABLE, HAND_ON_HOLE, HAND_ON_TABLE, OVERLAP = range(5)
+# The peg is the chosen part's. Any block is a hole, and a holder is part of the table.
+PEG_ON_HOLE, PEG_ON_TABLE, HAND_ON_HOLE, HAND_ON_TABLE, ON_OTHER_PEGS, OVERLAP = range(6)
 
 
 class Engine(Protocol):
     """The arrays hold the true state after the last step, with a row for each cell."""
 
     rate: int  # steps a second
+    chosen: int  # the part that `contacts`, `place_hole` and `push_peg` are about
     joints: Array
     joint_speeds: Array
     contacts: Array
@@ -25,7 +29,8 @@ class Engine(Protocol):
     def hand_width(self) -> Array: ...
 
     @property
-    def peg(self) -> Pose: ...
+    def pegs(self) -> Pose:
+        """Of shape (parts, cells, 6)."""
 
     def reset(self, ids: Ids, setup: Setup) -> None: ...
 
@@ -45,11 +50,11 @@ class Engine(Protocol):
     def close(self) -> None: ...
 
 
-def open_engine(name: EngineName, part: Part, cells: int) -> Engine:
+def open_engine(name: EngineName, arm: Arm, parts: Sequence[Part], cells: int) -> Engine:
     if name == "bullet":
         from pegwright.sim.bullet import BulletEngine
 
-        return BulletEngine(part, cells)
+        return BulletEngine(arm, parts, cells)
     with missing_extra("mujoco"):
         from pegwright.sim.mujoco import MujocoEngine
-    return MujocoEngine(part, cells)
+    return MujocoEngine(arm, parts, cells)

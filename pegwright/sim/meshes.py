@@ -4,8 +4,9 @@ import numpy as np
 import shapely
 
 from pegwright.cell.parts import MM, Part
-from pegwright.cell.pose import Array
+from pegwright.cell.pose import Array, Pose
 from pegwright.sim import shapes
+from pegwright.sim.bores import bore_outline
 from pegwright.sim.shapes import at_height
 
 _DRAWN_FACES = 36
@@ -49,12 +50,26 @@ def peg_mesh(part: Part) -> Array:
     return np.vstack([*map(box_mesh, shapes.peg_boxes(part)), *pins])
 
 
+def holder_mesh(part: Part) -> Array:
+    """Empty for a peg that needs no holder."""
+    return np.vstack([np.empty((0, 3, 3)), *map(box_mesh, shapes.holder_boxes(part))])
+
+
+def strut_mesh(start: Array, end: Array, radius: float) -> Array:
+    """A round bar between two points."""
+    along = end - start + (0, 0, 1e-9)
+    length = float(np.linalg.norm(along))
+    aim = Pose.at(*start, 0, np.arccos(along[2] / length), np.arctan2(along[1], along[0]))
+    bar: Array = disc_mesh(radius, length) @ aim.rotation.T + start
+    return bar
+
+
 def hole_meshes(part: Part) -> tuple[Array, Array]:
     """The block with its chamfers, and the insides of the bores."""
     gap, chamfer, floor = part.clearance_mm * MM / 2, part.chamfer_mm * MM, 0.2 * MM - part.block[2]
     rims, bevels, insides = [], [], []
     for pin in part.pins:
-        wall, rim = (shapes.bore_outline(pin, g, _DRAWN_FACES) for g in (gap, gap + chamfer))
+        wall, rim = (bore_outline(pin, g, _DRAWN_FACES) for g in (gap, gap + chamfer))
         rims.append(rim)
         bevels.append(_band(at_height(wall, -chamfer), at_height(rim, 0))[:, ::-1])
         insides.append(_band(at_height(wall, floor), at_height(wall, -chamfer))[:, ::-1])

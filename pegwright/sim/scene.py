@@ -1,13 +1,17 @@
 """What a scene describes. Numbers are in SI units unless their name says otherwise."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from pegwright.cell import limits
+from pegwright.cell.arm import Arm
 from pegwright.cell.camera import Camera
-from pegwright.cell.parts import Part, Spec
-from pegwright.cell.pose import Pose
+from pegwright.cell.panda import PANDA
+from pegwright.cell.parts import Part
+from pegwright.cell.spec import Spec
+from pegwright.sim.placement import Placement
+
+MOST_PARTS = 6
 
 
 def _ascending(pair: tuple[float, float]) -> tuple[float, float]:
@@ -21,28 +25,6 @@ Friction = Annotated[float, Field(ge=0.01, le=2)]
 FrictionRange = Annotated[tuple[Friction, Friction], AfterValidator(_ascending)]
 Gain = Annotated[float, Field(ge=0, le=4)]
 Disturbance = Literal["hole_slides", "peg_slides", "blackout"]
-
-
-class Placement(Spec):
-    """Peg and hole each stand within ±`spread` of `centre`, turned by up to ±`yaw`."""
-
-    centre: tuple[float, float]
-    spread: Annotated[float, Field(gt=0)]
-    apart: Annotated[float, Field(ge=0.1)]
-    yaw: Annotated[float, Field(ge=0, le=1)]
-
-    @model_validator(mode="after")
-    def _is_possible(self) -> Self:
-        if self.apart > 2 * self.spread:
-            raise ValueError("`spread` leaves too little room. Make it at least half of `apart`")
-        for dx, dy in ((-1, -1), (-1, 1), (1, -1), (1, 1)):
-            x, y = self.centre[0] + dx * self.spread, self.centre[1] + dy * self.spread
-            if not limits.in_workspace(Pose.at(x, y, 0.1).vector):
-                raise ValueError(
-                    f"a part at ({x:.2f}, {y:.2f}) is out of the arm's reach. "
-                    "Move `centre` towards [0.5, 0] or reduce `spread`"
-                )
-        return self
 
 
 class Randomise(Spec):
@@ -81,12 +63,73 @@ class Clutter(Spec):
 
 
 class Scene(Spec):
-    sensor: Literal["tracker", "camera"]
+    """With `parts`, the scene's `part` is the first of them."""
+
     time_limit_s: Annotated[float, Field(gt=0, le=3600)]
+    arm: Arm = PANDA
+    parts: Annotated[dict[str, Part], Field(max_length=MOST_PARTS)] = Field(default_factory=dict)
     part: Part
+    sensor: Literal["tracker", "camera"]
     placement: Placement
     randomise: Randomise
     noise: Noise
     camera: Camera
     disturbances: tuple[Disturbance, ...]
     clutter: Clutter | None = None
+
+    @property
+    def kit(self) -> dict[str, Part]:
+        """Every part, by name."""
+        return self.parts or {"part": self.part}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _parts_start_from_part(cls, values: Any) -> Any:
+        if not isinstance(values, dict):
+            return values
+        usual, parts = values.get("part"), values.get("parts")
+        if not (isinstance(usual, dict) and isinstance(parts, dict)):
+            return values
+        whole = {name: usual | own if isinstance(own, dict) else own for name, own in parts.items()}
+        return values | {"parts": whole}
+
+    @field_validator("part")
+    @classmethod
+    def _is_the_first_of_parts(cls, part: Part, known: ValidationInfo) -> Part:
+        return next(iter(known.data.get("parts", {}).values()), part)
+
+    @field_validator("sensor")
+    @classmethod
+    def _can_tell_the_parts_apart(cls, sensor: str, known: ValidationInfo) -> str:
+        if sensor == "camera" and len(known.data.get("parts", ())) > 1:
+            raise ValueError("an estimator knows one part, so several need 'sensor: tracker'")
+        return sensor
+
+    @field_validator("placement")
+    @classmethod
+    def _suits_arm_and_parts(cls, placement: Placement, known: ValidationInfo) -> Placement:
+        if not {"arm", "parts", "part"} <= known.data.keys():
+            return placement  # their own mistakes are reported
+        for corner in placement.corners:
+            if not known.data["arm"].can_reach(corner.raised(0.1)):
+                x, y, _ = corner.position
+                raise ValueError(
+                    f"a part at ({x:.2f}, {y:.2f}) is out of the arm's reach. "
+                    "Move `centre` or the arm's `base`, or reduce `spread`"
+                )
+        if not placement.has_room_for([*known.data["parts"].values()] or [known.data["part"]]):
+            raise ValueError(
+                "there is no room for every peg and hole. Widen `spread`, reduce `apart`, "
+                "or use fewer or smaller parts"
+            )
+        return placement
+
+    @field_validator("disturbances")
+    @classmethod
+    def _can_happen(cls, mishaps: tuple[str, ...], known: ValidationInfo) -> tuple[str, ...]:
+        part = known.data.get("part")
+        if "peg_slides" in mishaps and part and part.needs_holder:
+            raise ValueError(
+                "this peg starts in a holder, so it cannot slide. Leave peg_slides out"
+            )
+        return mishaps

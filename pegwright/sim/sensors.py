@@ -12,7 +12,8 @@ from pegwright.sim.clutter import Decor, cover, draw_card, draw_decor
 from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.scene import Scene
 from pegwright.sim.setup import draw_offsets
-from pegwright.sim.stage import Light, Snapshot
+from pegwright.sim.snapshot import Snapshot
+from pegwright.sim.stage import Light
 
 
 class SimulatedFeed:
@@ -62,7 +63,7 @@ class SimulatedFeed:
         return soft[margin:-margin:step, margin:-margin:step]
 
     def _sharp(self, window: Window) -> Picture:
-        renderer = shared_renderer(self._scene.part)
+        renderer = shared_renderer(self._scene)
         pixels = renderer.picture(self._truth(), self.camera, window, self._light, self._decor)
         if self._card is not None:
             cover(pixels, window.from_frame @ self.camera.projection, self._card, self._card_colour)
@@ -72,18 +73,21 @@ class SimulatedFeed:
 class SimulatedTracker:
     """At 30 readings a second there is a new one for each control period, held until `refresh`."""
 
-    def __init__(self, scene: Scene, rng: np.random.Generator) -> None:
-        noise, self._rng = scene.noise, rng
+    def __init__(self, scene: Scene, rng: np.random.Generator, chosen: Callable[[], int]) -> None:
+        noise, self._rng, self._chosen = scene.noise, rng, chosen
         self._deviation = np.repeat([noise.tracker_mm * MM, np.radians(noise.tracker_deg)], 3)
         self.deviation = self._deviation[[0, 1, 5]]
         bounds = np.array([[noise.hole_offset_mm * MM], [np.radians(noise.hole_offset_deg)]])
-        self._hole_offset = draw_offsets(bounds[0], bounds[1], rng)[0]
+        longest, widest = bounds.repeat(len(scene.kit), axis=1)
+        self._hole_offsets = draw_offsets(longest, widest, rng)
         self._readings: dict[PartName, Pose] = {}
 
-    def refresh(self, truth: Snapshot) -> None:
-        hole = truth.hole.vector + self._hole_offset
-        peg, hole = self._rng.normal([truth.peg.vector, hole], self._deviation)
+    def refresh(self, pegs: Pose, holes: Pose) -> None:
+        """Takes the true poses of all the parts."""
+        peg, hole = self._rng.normal(
+            [pegs.vector, holes.vector + self._hole_offsets], self._deviation
+        )
         self._readings = {"peg": Pose(peg), "hole": Pose(hole)}
 
     def read(self, part: PartName) -> Pose:
-        return self._readings[part]
+        return self._readings[part][self._chosen()]

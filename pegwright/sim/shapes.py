@@ -1,19 +1,15 @@
-"""The collision shapes of the cell as convex pieces, from which both engines are built."""
+"""The hand, the table and the peg as convex pieces, from which both engines are built."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from pegwright.cell.parts import MM, Part, Pin
+from pegwright.cell.parts import LEDGE, MM, Part
+from pegwright.cell.pins import Pin
 from pegwright.cell.pose import Array
 
-# Every face of a bore stands half the clearance off the pin, so the pin's freedom is a regular
-# polygon round the true circle: with 12 faces, at most 3.5% too wide. 12 also meets every side of
-# a square and of a triangle.
-BORE_FACES = 12
 TABLE_FRICTION = 0.5
 
 
@@ -48,6 +44,13 @@ def peg_boxes(part: Part) -> list[Box]:
     ]
 
 
+def holder_boxes(part: Part) -> list[Box]:
+    """Two rails under the ends of the plate, in the standing peg's frame, if it needs them."""
+    size = np.array([2 * LEDGE, part.plate[1], part.pin_length])
+    sides = (1, -1) if part.needs_holder else ()
+    return [Box(np.array([side * part.plate[0], 0, size[2]]) / 2, size) for side in sides]
+
+
 def block_box(part: Part) -> Box:
     """The block as the plate and the hand meet it. Only pins are slim enough for the bores."""
     return Box(np.array([0, 0, -part.block[2] / 2]), part.block)
@@ -57,76 +60,42 @@ def at_height(outline: Array, z: float) -> Array:
     return np.column_stack([outline, np.full(len(outline), z)])
 
 
-def _shrunk(outline: Array, inset: float) -> Array:
+def shrunk(outline: Array, inset: float) -> Array:
     return shapely.get_coordinates(shapely.Polygon(outline).buffer(-inset, join_style="mitre"))[:-1]
 
 
-def pin_hull(part: Part, pin: Pin, inset: float = 0.0) -> Array:
-    """The corners of a pin in the peg's frame, with every face moved inwards by `inset`."""
-    outline = pin.centre + _shrunk(pin.outline, inset)
-    return np.vstack([at_height(outline, inset), at_height(outline, part.pin_length)])
+def convex_pieces(area: BaseGeometry) -> list[Array]:
+    """The corners of few convex polygons that tile an area."""
+    pieces: list[BaseGeometry] = []
+    for piece in shapely.get_parts(shapely.constrained_delaunay_triangles(area)):
+        while neighbour := next((other for other in pieces if _is_convex(other | piece)), None):
+            pieces.remove(neighbour)
+            piece = (piece | neighbour).convex_hull
+        pieces.append(piece)
+    return [shapely.get_coordinates(piece)[:-1] for piece in pieces]
+
+
+def _is_convex(area: BaseGeometry) -> bool:
+    return bool(area.convex_hull.area < area.area * (1 + 1e-9))
+
+
+def pin_hulls(part: Part, pin: Pin, inset: float = 0.0) -> list[Array]:
+    """A pin's convex pieces in the peg's frame, with every outer face moved in by `inset`."""
+    outline = pin.centre + shrunk(pin.outline, inset)
+    pieces = convex_pieces(shapely.Polygon(outline)) if pin.shape == "polygon" else [outline]
+    return [np.vstack([at_height(p, inset), at_height(p, part.pin_length)]) for p in pieces]
 
 
 def peg_inertia(part: Part) -> tuple[Array, Array]:
     """The centre of mass, and the moments about it for 1 kg, with pins as bars of their area."""
     boxes = peg_boxes(part)
     for pin in part.pins:
-        side = np.sqrt(shapely.Polygon(pin.outline).area)
-        size = np.array([side, side, part.pin_length])
-        boxes.append(Box(np.append(pin.centre, part.pin_length / 2), size))
+        section = shapely.Polygon(pin.outline)
+        size = np.append(np.sqrt([section.area] * 2), part.pin_length)
+        middle = pin.centre + shapely.get_coordinates(section.centroid)[0].round(9)
+        boxes.append(Box(np.append(middle, part.pin_length / 2), size))
     centres, sizes = np.array([b.centre for b in boxes]), np.array([b.size for b in boxes])
     shares = sizes.prod(1) / sizes.prod(1).sum()
     centre = shares @ centres
     spread = shares @ (sizes**2 / 12 + (centres - centre) ** 2)
     return centre, spread.sum() - spread
-
-
-def bore_outline(pin: Pin, gap: float, faces: int = BORE_FACES, fillet: float = 0.0) -> Array:
-    """The corners of the polygon whose faces all stand `gap` off the filleted pin."""
-    angles = np.arange(faces) * 2 * np.pi / faces
-    normals = np.column_stack([np.cos(angles), np.sin(angles)])
-    reach = (normals @ _shrunk(pin.outline, fillet).T).max(1) + fillet + gap
-    pairs = np.column_stack([np.arange(faces) - 1, np.arange(faces)])
-    corners: Array = pin.centre + np.linalg.solve(normals[pairs], reach[pairs][..., None])[..., 0]
-    return corners
-
-
-@lru_cache(maxsize=4)
-def hole_wedges(part: Part, inset: float = 0.0) -> list[Array]:
-    """The block as convex pieces, one behind each face of each bore.
-
-    `inset` moves the block's real faces inwards, for an engine that pads every piece. The seams
-    stay in place, so that padded pieces overlap there and leave no groove to catch a pin.
-    """
-    gap, bevel = part.clearance_mm * MM / 2 + inset, inset * (np.sqrt(2) - 1)
-    chamfer = part.chamfer_mm * MM + bevel - inset if part.chamfer_mm else 0.0
-    top, bottom = -inset, -part.block[2]
-    angles = (np.arange(BORE_FACES) - 0.5) * 2 * np.pi / BORE_FACES
-    seams = np.column_stack([np.cos(angles), np.sin(angles)])
-    wedges = []
-    for pin in part.pins:
-        share = _share_of_block(part, pin, inset)
-        wall, rim = (bore_outline(pin, g, fillet=inset) for g in (gap, gap + chamfer))
-        for face in range(BORE_FACES):
-            ends = [face - 1, face]
-            sector = shapely.Polygon([*rim[ends], *(rim[ends] + seams[ends])[::-1]])
-            face_top = shapely.get_coordinates(sector & share)[:-1]
-            layers = (face_top, top), (face_top, bottom), (wall[ends], top - chamfer)
-            wedges.append(np.vstack([at_height(*at) for at in (*layers, (wall[ends], bottom))]))
-    return wedges
-
-
-def _share_of_block(part: Part, pin: Pin, inset: float) -> BaseGeometry:
-    """The pin's cell of the power diagram: convex, and together they tile the block."""
-    x, y = part.block[:2] / 2 - inset
-    share: BaseGeometry = shapely.box(-x, -y, x, y)
-    for other in part.pins:
-        if other is not pin:
-            distance = np.linalg.norm(other.centre - pin.centre)
-            towards = (other.centre - pin.centre) / distance
-            along = np.array([-towards[1], towards[0]])
-            reach = (distance**2 + pin.radius**2 - other.radius**2) / (2 * distance)
-            border = pin.centre + towards * reach
-            ends = np.array([border - along, border + along])
-            share &= shapely.Polygon([*ends, *(ends - towards)[::-1]])
-    return share

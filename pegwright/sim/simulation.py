@@ -1,4 +1,4 @@
-"""A batch of simulated cells: an engine, the controller, and noisy sensors."""
+"""A batch of simulated cells: an engine behind noisy sensors, under the control loop."""
 
 from collections.abc import Callable
 from types import TracebackType
@@ -6,13 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from pegwright.cell import panda
-from pegwright.cell.batch import CellBatch
-from pegwright.cell.command import PERIOD, RATE
-from pegwright.cell.dynamics import panda_model, tool_kinematics
-from pegwright.cell.impedance import ImpedanceController
+from pegwright.cell.command import RATE
+from pegwright.cell.control_loop import ControlLoop
 from pegwright.cell.pose import Array, Ids, Pose
-from pegwright.sim.engine import EngineName, open_engine
+from pegwright.sim.engine import OVERLAP, EngineName, open_engine
 from pegwright.sim.scene import Scene
 from pegwright.sim.setup import Setup
 
@@ -28,56 +25,73 @@ class Simulation:
         cells: int = 1,
     ) -> None:
         self.scene, self.rng = scene, rng
-        self.engine = open_engine(engine, scene.part, cells)
-        arm = panda_model()
-        self.cells = CellBatch(cells, scene.part, lambda joints: tool_kinematics(arm, joints)[0])
-        self.peg, self.hole = Pose(np.zeros((cells, 6))), Pose(np.zeros((cells, 6)))
+        self.engine = open_engine(engine, scene.arm, list(scene.kit.values()), cells)
+        self.rate = self.engine.rate
+        self._loop = ControlLoop(self, scene.arm, scene.kit, cells)
+        self.cells = self._loop.cells
+        # Each of shape (parts, cells, 6).
+        self.pegs, self.holes, self.holders = map(Pose, np.zeros((3, len(scene.kit), cells, 6)))
         # `Engine.contacts` after each physics step of the last period.
-        self.contacts: Array = np.zeros((self.engine.rate // RATE, cells, 5))
-        time_step = 1 / self.engine.rate
-        self._controller = ImpedanceController(cells, scene.part.contact_height, time_step)
+        self.contacts: Array = np.zeros((self.rate // RATE, cells, OVERLAP + 1))
         self.before_step: Callable[[float], None] | None = None  # is given the time step
+        self._steps = 0
         self._wrench_bias = np.zeros((cells, 6))
         self._wrench_noise = np.repeat([scene.noise.force, scene.noise.torque], 3)
+
+    @property
+    def peg(self) -> Pose:
+        """Of the part that the cell has chosen."""
+        return self.pegs[self.cells.chosen]
+
+    @property
+    def hole(self) -> Pose:
+        return self.holes[self.cells.chosen]
 
     def reset(self, ids: Ids, setup: Setup) -> None:
         """Starts new episodes in these cells. The first call must start them all."""
         self.engine.reset(ids, setup)
-        self.peg.vector[ids], self.hole.vector[ids] = setup.peg.vector, setup.hole.vector
+        self.pegs.vector[:, ids], self.holes.vector[:, ids] = setup.pegs.vector, setup.holes.vector
+        self.holders.vector[:, ids] = setup.holders.vector
         self.contacts[:, ids] = 0.0
         self._wrench_bias[ids, :3] = setup.force_bias
-        self._controller.gain_error[ids] = setup.gain_error
+        self._loop.controller.gain_error[ids] = setup.gain_error
         joints = self.rng.normal(setup.joints, self.scene.noise.joint)
-        self._controller.reset(ids, self.cells.start(ids, joints, setup.hand_width))
+        self._loop.start(ids, joints, setup.hand_width)
 
     def advance(self) -> None:
         """Carries out the cells' commands for one control period."""
-        engine, controller, cells = self.engine, self._controller, self.cells
-        controller.accept(cells.command, cells.payload)
-        engine.drive_fingers(self._finger_speeds())
-        steps = len(self.contacts)
-        noise = self.rng.normal(0, self.scene.noise.joint, (steps + 1, *engine.joints.shape))
-        for step in range(steps):
-            if self.before_step:
-                self.before_step(1 / engine.rate)
-            speeds = np.ascontiguousarray(engine.joint_speeds)
-            engine.step(controller.torques(engine.joints + noise[step], speeds))
-            self.contacts[step] = engine.contacts
-        self.peg = engine.peg
-        cells.sense(
-            engine.joints + noise[steps],
-            engine.hand_width,
-            self.rng.normal(engine.read_wrench() + self._wrench_bias, self._wrench_noise),
-            controller.reference,
-            controller.reference_rates,
-        )
+        self._steps, self.engine.chosen = 0, self.cells.chosen
+        self._loop.advance()
+        self.pegs = self.engine.pegs
 
-    def _finger_speeds(self) -> Array:
-        width = self.cells.now.hand_width
-        wanted = self.cells.command.hand_width.clip(0, panda.HAND_OPENING)
-        # A hand that is told nonsense closes: it must not drop what it holds.
-        speeds: Array = (np.nan_to_num(wanted) - width) / 2 / PERIOD
-        return speeds.clip(-panda.FINGER_SPEED, panda.FINGER_SPEED)
+    def move_hole(self, hole: Pose) -> None:
+        holes = self.holes.vector.copy()  # snapshots share the old array
+        holes[self.cells.chosen] = hole.vector
+        self.holes = Pose(holes)
+        self.engine.place_hole(hole)
+
+    # The rest is the control loop's `Robot`.
+
+    def read_joints(self) -> tuple[Array, Array]:
+        joints = self.engine.joints
+        noise = self.rng.normal(0, self.scene.noise.joint, joints.shape)
+        return joints + noise, np.ascontiguousarray(self.engine.joint_speeds)
+
+    def read_hand(self) -> Array:
+        return self.engine.hand_width
+
+    def read_wrench(self) -> Array:
+        return self.rng.normal(self.engine.read_wrench() + self._wrench_bias, self._wrench_noise)
+
+    def drive_fingers(self, speeds: Array) -> None:
+        self.engine.drive_fingers(speeds)
+
+    def step(self, torques: Array) -> None:
+        if self.before_step:
+            self.before_step(1 / self.rate)
+        self.engine.step(torques)
+        self.contacts[self._steps] = self.engine.contacts
+        self._steps += 1
 
     def __enter__(self) -> Self:
         return self

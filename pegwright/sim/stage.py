@@ -1,56 +1,29 @@
 """Draws a cell, whichever engine moves it, with PyBullet's renderer."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from pathlib import Path
 
-import cv2
 import numpy as np
-import pybullet_data
 
-from pegwright.cell import panda
+from pegwright.cell.arm import Arm, Visual
 from pegwright.cell.camera import Camera, Picture, Window
 from pegwright.cell.parts import Part
-from pegwright.cell.pose import Array, Pose, rotation_from_rpy
+from pegwright.cell.pose import Array, Pose
 from pegwright.sim import meshes, shapes
-from pegwright.sim.bullet_client import Client, pybullet
+from pegwright.sim.arm_meshes import HAND_VISUALS, find_file, link_bars, link_visuals
+from pegwright.sim.bullet_client import Client, pybullet, silenced
 from pegwright.sim.clutter import Decor, object_meshes
+from pegwright.sim.snapshot import OUT_OF_SIGHT, Snapshot
 
-MESHES = Path(pybullet_data.getDataPath()) / "franka_panda" / "meshes"
-ARM_FILES = (
-    "collision/link0",
-    *(f"visual/link{i}" for i in range(1, 7)),
-    "collision/link7",
-    "visual/hand",
-    "visual/finger",
-    "visual/finger",
-)
-HAND_FILES = 3
+BACKDROP = (198, 214, 230)  # for people; the renderer's own is as white as the arm
+_HOLDER, _LINK = (0.35, 0.36, 0.38), (0.85, 0.86, 0.88)
 _TABLE, _PEG, _BLOCK = (0.9, 0.9, 0.88), (0.9, 0.52, 0.12), (0.3, 0.45, 0.66)
 # The renderer casts no shadows, so the shade inside the bores is part of their colour.
 _SHADE = 0.4
 _BORES = tuple(_SHADE * value for value in _BLOCK)
-OUT_OF_SIGHT = Pose.at(z=-1.0)
 _NEAR, _FAR = 0.05, 10.0
 _OPENGL_FROM_CAMERA = np.diag([1.0, -1.0, -1.0, 1.0])
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """Where everything in one cell really is."""
-
-    joints: Array
-    hand_width: float
-    peg: Pose
-    hole: Pose
-
-    def towards(self, later: "Snapshot", share: float) -> "Snapshot":
-        """The state this share of the way to a later one."""
-        return Snapshot(
-            self.joints + share * (later.joints - self.joints),
-            self.hand_width + share * (later.hand_width - self.hand_width),
-            Pose(self.peg.vector + share * (later.peg - self.peg)),
-            Pose(self.hole.vector + share * (later.hole - self.hole)),
-        )
 
 
 @dataclass(frozen=True)
@@ -69,30 +42,33 @@ class Light:
 class Stage:
     """The table, the parts, and the arm or only its hand. `window` puts it on the screen."""
 
-    def __init__(self, part: Part, window: bool = False, hand_only: bool = False) -> None:
-        self.client = client = Client(window)
-        block, bores = meshes.hole_meshes(part)
+    def __init__(
+        self, arm: Arm, parts: Sequence[Part], window: bool = False, hand_only: bool = False
+    ) -> None:
+        self.client, self._arm = Client(window), arm
         self._table = self._add_mesh(meshes.box_mesh(shapes.TABLE), _TABLE)
         self._objects: list[int] = []
         self._decor: Decor | None = None
-        self._peg = self._add_mesh(meshes.peg_mesh(part), _PEG)
-        self._hole = self._add_mesh(block, _BLOCK), self._add_mesh(bores, _BORES)
-        self._arm = []
-        for name in ARM_FILES[-HAND_FILES:] if hand_only else ARM_FILES:
-            shape = client.createVisualShape(pybullet.GEOM_MESH, fileName=f"{MESHES / name}.obj")
-            self._arm.append(client.createMultiBody(baseVisualShapeIndex=shape))
+        self._bodies: list[list[int]] = []  # as in a snapshot
+        for part in parts:
+            block, bores = meshes.hole_meshes(part)
+            self._bodies += [
+                [self._add_mesh(meshes.peg_mesh(part), _PEG)],
+                [self._add_mesh(block, _BLOCK), self._add_mesh(bores, _BORES)],
+                [self._add_mesh(meshes.holder_mesh(part), _HOLDER)] if part.needs_holder else [],
+            ]
+        links = [] if hand_only else zip(link_visuals(arm), link_bars(arm), strict=True)
+        self._links = [
+            self._add_files(visuals) or [self._add_mesh(bar, _LINK)] for visuals, bar in links
+        ]
+        self._links += [self._add_files([visual]) for visual in HAND_VISUALS]
 
     def show(self, snapshot: Snapshot) -> None:
-        self._place(self._peg, snapshot.peg)
-        for body in self._hole:
-            self._place(body, snapshot.hole)
-        frames = arm_frames(snapshot)[-len(self._arm) :]
-        for body, (position, rotation) in zip(self._arm, frames, strict=True):
-            # Not through a Pose: at home the forearm's roll and yaw are singular.
-            turn = cv2.Rodrigues(rotation)[0].ravel()
-            half = np.linalg.norm(turn) / 2
-            quat_xyzw = *turn / 2 * np.sinc(half / np.pi), np.cos(half)
-            self.client.resetBasePositionAndOrientation(body, position, quat_xyzw)
+        frames = snapshot.arm_frames(self._arm)[-len(self._links) :]
+        poses = *map(Pose, snapshot.bodies.vector), *(Pose.from_matrix(*f) for f in frames)
+        for bodies, pose in zip(self._bodies + self._links, poses, strict=True):
+            for body in bodies:
+                self._place(body, pose)
 
     def decorate(self, decor: Decor | None) -> None:
         """None is the plain cell."""
@@ -102,7 +78,7 @@ class Stage:
         self._objects = self._objects or [self._add_mesh(m, _TABLE) for m in object_meshes()]
         table, peg, hole = decor.tints if decor else np.zeros((3, 3))
         block = hole + _BLOCK
-        bodies = self._table, self._peg, *self._hole
+        bodies = self._table, *self._bodies[0], *self._bodies[1]
         colours = table + _TABLE, peg + _PEG, block, block * _SHADE
         for body, colour in zip(bodies, colours, strict=True):
             self._paint(body, colour)
@@ -145,6 +121,22 @@ class Stage:
     def _paint(self, body: int, colour: Array) -> None:
         self.client.changeVisualShape(body, -1, rgbaColor=(*colour.clip(0, 1), 1))
 
+    def _add_files(self, visuals: Sequence[Visual]) -> list[int]:
+        """Leaves out meshes that PyBullet cannot read."""
+        bodies = []
+        for visual in visuals:
+            origin = Pose.at(*visual.origin)
+            with silenced(), suppress(pybullet.error):
+                shape = self.client.createVisualShape(
+                    pybullet.GEOM_MESH,
+                    fileName=str(find_file(visual.file)),
+                    meshScale=visual.scale,
+                    visualFramePosition=origin.position,
+                    visualFrameOrientation=origin.quat_xyzw,
+                )
+                bodies.append(self.client.createMultiBody(baseVisualShapeIndex=shape))
+        return bodies
+
     def _add_mesh(self, triangles: Array, colour: tuple[float, ...]) -> int:
         normals = np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0])
         areas = np.linalg.norm(normals, axis=1)
@@ -159,20 +151,6 @@ class Stage:
         )
         body: int = self.client.createMultiBody(baseVisualShapeIndex=shape)
         return body
-
-
-def arm_frames(snapshot: Snapshot) -> list[tuple[Array, Array]]:
-    """Position and rotation of each of `ARM_FILES`. Matrices, as a link may point anywhere."""
-    frames = [(np.zeros(3), np.eye(3))]
-    for link, angle in zip((*panda.LINKS, panda.HAND), (*snapshot.joints, 0.0), strict=True):
-        position, rotation = frames[-1]
-        turn = link.origin.rotation @ rotation_from_rpy((0, 0, angle))
-        frames.append((position + rotation @ link.origin.position, rotation @ turn))
-    position, rotation = frames[-1]
-    for side in (1, -1):
-        offset = panda.FINGER.origin.position + (0, side * snapshot.hand_width / 2, 0)
-        frames.append((position + rotation @ offset, rotation * (side, side, 1)))
-    return frames
 
 
 def _projection(camera: Camera, window: Window) -> Array:

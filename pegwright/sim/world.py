@@ -4,6 +4,7 @@ import numpy as np
 
 from pegwright.cell.cell import Cell
 from pegwright.cell.command import RATE
+from pegwright.cell.pose import Pose
 from pegwright.sim.disturbances import BLACKOUT_SECONDS, HoleSlides, PegSlides
 from pegwright.sim.engine import EngineName
 from pegwright.sim.referee import Referee
@@ -11,7 +12,7 @@ from pegwright.sim.scene import Scene
 from pegwright.sim.sensors import SimulatedFeed, SimulatedTracker
 from pegwright.sim.setup import Setup, draw_setup
 from pegwright.sim.simulation import Simulation
-from pegwright.sim.stage import Snapshot
+from pegwright.sim.snapshot import Snapshot
 
 
 class World:
@@ -30,7 +31,7 @@ class World:
         if scene.sensor == "camera":
             self._feed = SimulatedFeed(scene, for_poses, self.snapshot)
         else:
-            self._tracker = SimulatedTracker(scene, for_poses)
+            self._tracker = SimulatedTracker(scene, for_poses, lambda: self.sim.cells.chosen)
         self.cell = Cell(self.sim.cells, self._feed, self._tracker)
         self.disturbance = for_mishap.choice(scene.disturbances) if scene.disturbances else None
         if self.disturbance == "hole_slides":
@@ -53,13 +54,14 @@ class World:
     def snapshot(self) -> Snapshot:
         sim = self.sim
         joints, width = sim.engine.joints[0].copy(), float(sim.engine.hand_width[0])
-        return Snapshot(joints, width, sim.peg[0], sim.hole[0])
+        bodies = np.hstack([poses.vector[:, 0] for poses in (sim.pegs, sim.holes, sim.holders)])
+        return Snapshot(joints, width, Pose(bodies.reshape(-1, 6)), sim.cells.chosen)
 
     def close(self) -> None:
         self.sim.engine.close()
 
     def _refresh_sensors(self) -> None:
         if self._tracker:
-            self._tracker.refresh(self.snapshot())
+            self._tracker.refresh(self.sim.pegs[:, 0], self.sim.holes[:, 0])
         if self._feed:
             self._feed.next_frame(self.disturbance == "blackout" and self.time < BLACKOUT_SECONDS)

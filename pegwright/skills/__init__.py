@@ -3,6 +3,7 @@
 from pegwright.cell.pose import Pose
 from pegwright.skills import compliant, contact, demonstrated
 from pegwright.skills.assembly import Align, Insert, Pick
+from pegwright.skills.choose import ChoosePart
 from pegwright.skills.conditions import PegAligned, PegHeld, PegInserted, PegLifted
 from pegwright.skills.locate import LocateHole, LocatePeg
 from pegwright.skills.motions import CloseHand, Home, MoveBy, MoveTo, OpenHand, Release, move_to
@@ -11,7 +12,7 @@ from pegwright.skills.quantities import Metres, MetresPerSecond, Newtons, Radian
 from pegwright.skills.skill import CellCondition, Failed, Skill, Steps, Workplace
 
 NODES: tuple[type, ...] = (
-    *(LocateHole, LocatePeg, Pick, Align, Insert, Policy),
+    *(ChoosePart, LocateHole, LocatePeg, Pick, Align, Insert, Policy),
     *(PegHeld, PegLifted, PegAligned, PegInserted),
     *(Release, MoveTo, MoveBy, Home, OpenHand, CloseHand),
     *compliant.NODES,
@@ -23,6 +24,7 @@ __all__ = [
     "NODES",
     "Align",
     "CellCondition",
+    "ChoosePart",
     "CloseHand",
     "Failed",
     "Home",

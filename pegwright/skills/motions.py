@@ -20,7 +20,7 @@ _STALLED = 0.2 * MM  # in one period
 
 def move_to(cell: Cell, goal: Pose, speed: float = limits.MAX_SPEED) -> Steps:
     """Takes the tool to a pose in a straight line. For use in a skill, with `yield from`."""
-    if not limits.in_workspace(goal.vector):
+    if not cell.batch.arm.can_reach(goal):
         raise Failed("out of reach")
     blocked = 0
     while (np.abs(goal - cell.tool) > _ARRIVED).any() or cell.tool_speed > _AT_REST:
@@ -93,7 +93,7 @@ class Home(_Move):
         if tool.position[2] < self.cell.part.contact_height:
             clear = self.cell.part.contact_height + 20 * MM - tool.position[2]
             yield from move_to(self.cell, _shifted(self.cell, Pose.at(z=clear).vector), self.speed)
-        yield from move_to(self.cell, panda.HOME_TOOL, self.speed)
+        yield from move_to(self.cell, limits.HOME_TOOL, self.speed)
 
 
 class OpenHand(Skill):

@@ -6,10 +6,18 @@ from pathlib import Path
 
 import numpy as np
 
-from pegwright.cell.parts import Part, PartName
+from pegwright.cell.arm import Arm
+from pegwright.cell.panda import PANDA
 from pegwright.cell.pose import Array, Ids
 from pegwright.sim import meshes
-from pegwright.sim.stage import ARM_FILES, MESHES
+from pegwright.sim.arm_meshes import (
+    HAND_VISUALS,
+    collision_file,
+    find_file,
+    link_bars,
+    link_visuals,
+)
+from pegwright.sim.scene import Scene
 
 Colour = tuple[int, int, int]
 
@@ -24,18 +32,27 @@ class Mesh:
     colour: Colour
 
 
-def part_meshes(part: Part) -> dict[PartName, list[Mesh]]:
-    block, bores = meshes.hole_meshes(part)
-    return {
-        "peg": [_indexed(meshes.peg_mesh(part), _PEG)],
-        "hole": [_indexed(bores, _BORES), _indexed(block, _BLOCK)],
-    }
+def body_meshes(scene: Scene) -> list[list[Mesh]]:
+    """For each of a snapshot's bodies."""
+    bodies = []
+    for part in scene.kit.values():
+        block, bores = meshes.hole_meshes(part)
+        bodies += [
+            [_indexed(meshes.peg_mesh(part), _PEG)],
+            [_indexed(bores, _BORES), _indexed(block, _BLOCK)],
+            [_indexed(meshes.holder_mesh(part), _DARK)] if part.needs_holder else [],
+        ]
+    return bodies
 
 
-def arm_meshes(coarse: bool) -> list[list[Mesh]]:
-    """For each of `arm_frames`. The coarse ones are the collision hulls: 3,000 triangles in all."""
-    names = (f"collision/{Path(name).name}" if coarse else name for name in ARM_FILES)
-    return [_read_obj(MESHES / f"{name}.obj") for name in names]
+def arm_meshes(arm: Arm, coarse: bool) -> list[list[Mesh]]:
+    """For each of `arm_frames`. The coarse ones are the collision hulls: 3,000 triangles in all.
+
+    A page may be opened far from the URDF's meshes, so arms other than the Panda are plain bars.
+    """
+    bars = [] if arm == PANDA else [[_indexed(bar, _WHITE)] for bar in link_bars(arm)]
+    visuals = *(() if bars else (visual for (visual,) in link_visuals(arm))), *HAND_VISUALS
+    return bars + [_read_obj(collision_file(v) if coarse else find_file(v.file)) for v in visuals]
 
 
 def _indexed(triangles: Array, colour: Colour) -> Mesh:

@@ -77,7 +77,7 @@ def _facts(recording: Recording, time: float) -> str:
     if not states:
         return ""
     state = states[max(0, bisect.bisect_right(states, time, key=lambda state: state.t) - 1)]
-    part, facts = recording.scene.part, []
+    part, facts = list(recording.scene.kit.values())[state.part], []
     aside, height = math.dist(state.peg[:2], state.hole[:2]), state.peg[2] - state.hole[2]
     at_the_hole = aside < part.block[0] and state.peg[2] > _NOTABLE
     if at_the_hole:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pegwright.cell import panda
 from pegwright.runs.recording.messages import Command, Message, Picture, Recording
 from pegwright.sim.referee import FORCE_LIMIT
-from pegwright.studio.bodies import Mesh, arm_meshes, part_meshes
+from pegwright.studio.bodies import Mesh, arm_meshes, body_meshes
 from pegwright.studio.findings import summarise_run
 from pegwright.studio.page import make_page
 
@@ -40,17 +40,16 @@ def by_topic(messages: Sequence[Message]) -> dict[str, list[Message]]:
 
 def run_page(recording: Recording) -> str:
     """The page draws the clip itself, from the poses: a film of ten minutes would take as long."""
-    parts = part_meshes(recording.scene.part)
+    arm = recording.scene.arm
     data = {
         "opening": opening(recording),
         "messages": by_topic(recording.messages),
         "summary": summarise_run(recording),
         "cell": {
-            "links": [link.origin.vector.tolist() for link in (*panda.LINKS, panda.HAND)],
+            "links": [*(joint.origin for joint in arm.joints), arm.hand],
             "finger": panda.FINGER.origin.vector.tolist(),
-            "arm": [_plain(meshes) for meshes in arm_meshes(coarse=True)],
-            "peg": _plain(parts["peg"]),
-            "hole": _plain(parts["hole"]),
+            "arm": [_plain(meshes) for meshes in arm_meshes(arm, coarse=True)],
+            "bodies": [_plain(meshes) for meshes in body_meshes(recording.scene)],
         },
     }
     title = f"{recording.header.setting.tree}, seed {recording.header.seed}"

@@ -51,8 +51,7 @@ class Studio:
             if isinstance(self._source, Session):
                 self._source.orders.put(order)
         elif feed.recording and order.frame < len(feed.states):
-            self._view.set_part(feed.recording.scene.part)
-            self._view.show(feed.states[order.frame])
+            self._view.show(feed.recording.scene, feed.states[order.frame])
 
 
 class _Feed:

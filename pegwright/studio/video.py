@@ -11,7 +11,8 @@ from pegwright.cell.command import PERIOD
 from pegwright.errors import InputError
 from pegwright.sim.bullet_client import silenced
 from pegwright.sim.renderer import shared_renderer
-from pegwright.sim.stage import Light, Snapshot
+from pegwright.sim.snapshot import Snapshot
+from pegwright.sim.stage import BACKDROP, Light
 from pegwright.sim.world import World
 from pegwright.trees import Action, Status, Tree
 
@@ -28,7 +29,6 @@ _OVERVIEW = Camera(
 )
 _CLOSE_UP = 230
 _CLOSE_UP_FROM = np.array([0.32, -0.015, 0.1])
-_BACKDROP = (198, 214, 230)  # the renderer's own is as white as the arm
 _INK = (45, 45, 45)
 
 
@@ -77,9 +77,9 @@ class Film:
 
 
 def _draw(world: World, snapshot: Snapshot, caption: str) -> Picture:
-    renderer = shared_renderer(world.scene.part)
+    renderer = shared_renderer(world.scene)
     frame = renderer.picture(snapshot, _OVERVIEW, _OVERVIEW.frame, Light())
-    frame[frame.min(2) == 255] = _BACKDROP
+    frame[frame.min(2) == 255] = BACKDROP
     focus = snapshot.peg.position + (0, 0, 0.022)
     close = Camera(
         position=tuple(focus + _CLOSE_UP_FROM),

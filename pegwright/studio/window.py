@@ -7,7 +7,8 @@ import time
 from pegwright.cell.command import PERIOD
 from pegwright.errors import InputError
 from pegwright.sim.bullet_client import pybullet, silenced
-from pegwright.sim.stage import Snapshot, Stage
+from pegwright.sim.snapshot import Snapshot
+from pegwright.sim.stage import Stage
 from pegwright.sim.world import World
 from pegwright.trees import Tree
 
@@ -20,7 +21,9 @@ class SimulatorWindow:
 
     def __init__(self) -> None:
         if sys.platform == "linux" and not os.environ.get("DISPLAY"):
-            raise InputError("--gui needs a display, and there is none. Use --video FILE instead.")
+            raise InputError(
+                "--gui needs a display, and there is none. Use `pegwright studio`, or --video FILE."
+            )
         self._stage: Stage | None = None
         self._before: Snapshot | None = None
         self._due = self._shown = 0.0
@@ -47,7 +50,7 @@ class SimulatorWindow:
 
     def _open(self, world: World) -> Stage:
         with silenced():
-            self._stage = stage = Stage(world.scene.part, window=True)
+            self._stage = stage = Stage(world.scene.arm, [*world.scene.kit.values()], window=True)
             stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
             stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_SHADOWS, 0)
             stage.client.resetDebugVisualizerCamera(0.6, 55, -25, (0.42, 0, 0.22))

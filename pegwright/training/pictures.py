@@ -9,9 +9,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from pegwright.cell import limits, panda
+from pegwright.cell import panda
 from pegwright.cell.camera import Picture, Window
-from pegwright.cell.dynamics import joints_for, panda_model
+from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.pose import Array, Mask, Pose
 from pegwright.errors import make_folder
 from pegwright.perception import looks
@@ -20,7 +20,8 @@ from pegwright.sim.clutter import draw_decor
 from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.scene import Scene
 from pegwright.sim.setup import draw_offsets, draw_setup
-from pegwright.sim.stage import OUT_OF_SIGHT, Light, Snapshot
+from pegwright.sim.snapshot import OUT_OF_SIGHT, Snapshot
+from pegwright.sim.stage import Light
 
 LAYOUTS = 5000
 _CLUTTERED_SHARE = 0.8  # of a cluttered scene's layouts; the rest keep the plain cell familiar
@@ -42,7 +43,9 @@ def wide_look(scene: Scene) -> looks.Look:
 
 def data_set(scene: Scene, out: Path, count: int, seed: int, workers: int) -> Iterator[Layout]:
     """Renders the layouts that `out` does not hold yet for this scene and seed, and yields all."""
-    facts = scene.model_dump_json(include={"part", "placement", "camera", "clutter"}).encode()
+    facts = scene.model_dump_json(
+        include={"arm", "part", "placement", "camera", "clutter"}
+    ).encode()
     folder = out / "training" / f"pictures-{hashlib.sha256(facts).hexdigest()[:8]}-{seed}"
     make_folder(folder)
     return map_in_order(partial(_stored, scene, folder, seed), range(count), workers)
@@ -82,7 +85,7 @@ def windows_for(scene: Scene, places: Array) -> list[Window]:
 def render_layout(scene: Scene, rng: np.random.Generator) -> Layout:
     """Without noise, blur, exposure and cards: those are added afresh each time it is used."""
     snapshot, places, present = _draw_snapshot(scene, rng)
-    renderer, light, decor = shared_renderer(scene.part), Light.draw(rng), None
+    renderer, light, decor = shared_renderer(scene), Light.draw(rng), None
     if scene.clutter and rng.random() < _CLUTTERED_SHARE:
         decor = draw_decor(scene.clutter, places[:, :2], rng)
         # Where a part is missing, something else stands, to be told from it.
@@ -103,17 +106,21 @@ def _draw_snapshot(scene: Scene, rng: np.random.Generator) -> tuple[Snapshot, Ar
     )
     places = np.array([hole.vector[[0, 1, 5]], peg.vector[[0, 1, 5]]])
     present = rng.random(2) > 0.06
-    joints, width = panda.HOME, panda.HAND_OPENING
+    joints, width = scene.arm.home, panda.HAND_OPENING
     if rng.random() < 0.5:
         over = places[rng.integers(2)] + rng.normal(0, (0.03, 0.03, 0.1))
         anywhere = rng.uniform((0.3, -0.25, -0.4), (0.68, 0.25, 0.4))
         x, y, yaw = over if rng.random() < 0.6 else anywhere
         tool = Pose.at(x, y, rng.uniform(0.15, 0.3), yaw=yaw)
-        if limits.in_workspace(tool.vector):
-            joints = joints_for(panda_model(), tool[None])[0]
+        if scene.arm.can_reach(tool):
+            joints = joints_for(arm_model(scene.arm), tool[None])[0]
             if present[1] and rng.random() < 0.4:
                 peg, width = tool.raised(-scene.part.grasp_height), scene.part.handle[1]
                 present[1] = False
     if width == panda.HAND_OPENING and not present[1]:
         peg = OUT_OF_SIGHT
-    return Snapshot(joints, width, peg, hole if present[0] else OUT_OF_SIGHT), places, present
+    return (
+        Snapshot.of_one_part(joints, width, peg, hole if present[0] else OUT_OF_SIGHT),
+        places,
+        present,
+    )

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from pegwright.cell.dynamics import joints_for, panda_model
+from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.pose import Array, Ids, Mask, Pose
 from pegwright.sim.engine import OVERLAP
 from pegwright.sim.scene import Scene
@@ -103,7 +103,7 @@ class Task(ABC):
         self.sim, self.rng, self.part = sim, sim.rng, sim.scene.part
         self.aim = Aim(Pose(np.zeros((cells, 6))), np.zeros(cells))
         self.done_share = 0.0  # of the training run, for curricula
-        self._arm = panda_model()
+        self._arm = arm_model(sim.scene.arm)
 
     @classmethod
     def variants(cls, scene: Scene) -> list[tuple[Scene, float]]:

@@ -6,7 +6,7 @@ from pegwright.errors import InputError
 from pegwright.runs import run_episode
 from pegwright.runs.locating import accuracy, sightings
 from pegwright.sim.scene_file import load_scene
-from pegwright.sim.stage import OUT_OF_SIGHT
+from pegwright.sim.snapshot import OUT_OF_SIGHT
 from pegwright.trees import Status
 
 LOCATE = 'LocateHole: {pose: "{found}", timeout: 0.1, cause: "{why}"}'
@@ -36,7 +36,7 @@ def test_the_hole_is_found_with_the_peg_held_above_it(bench):
 def test_a_hole_that_is_hidden_dark_or_absent_is_not_seen(bench, clutter):
     world = bench.world(extends="camera", changes=f"clutter: {clutter}" if clutter else "")
     if not clutter:
-        world.sim.hole = Pose(OUT_OF_SIGHT.vector[None])
+        world.sim.move_hole(OUT_OF_SIGHT[None])
     tree = bench.run(world, LOCATE)
     assert (tree.root.status, tree.blackboard["why"]) == (Status.FAILURE, "not seen")
     assert "found" not in tree.blackboard

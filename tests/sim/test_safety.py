@@ -13,7 +13,10 @@ def run_wild(world, commands):
 
     def watch(_):
         np.maximum(fastest, np.abs(engine.joint_speeds[0]), out=fastest)
-        assert ((engine.joints > panda.LOWEST) & (engine.joints < panda.HIGHEST)).all()
+        assert (
+            (engine.joints > panda.PANDA.each("lowest"))
+            & (engine.joints < panda.PANDA.each("highest"))
+        ).all()
 
     world.sim.before_step = watch
     for command in commands:
@@ -24,7 +27,7 @@ def run_wild(world, commands):
         assert (tool > limits.LOWEST - margin).all()
         assert (tool < limits.HIGHEST + margin).all()
         assert world.cell.tool_speed < 0.75
-    assert (fastest < panda.MAX_JOINT_SPEED).all()
+    assert (fastest < panda.PANDA.each("max_speed")).all()
     assert world.referee.peak_load < 40
 
 

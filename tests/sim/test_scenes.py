@@ -3,7 +3,7 @@ import pytest
 import shapely
 
 from pegwright.errors import InputError
-from pegwright.sim import shapes
+from pegwright.sim.bores import hole_wedges
 from pegwright.sim.scene_file import load_scene, shipped_scenes
 from pegwright.sim.setup import draw_setup
 
@@ -45,9 +45,7 @@ def test_layouts_and_hidden_values_fill_the_benchmarks_ranges():
 
 def test_the_wedges_tile_the_block_round_the_bores(bench):
     part = load_scene(bench.write("mixed.yaml", MIXED)).part
-    pieces = [
-        shapely.MultiPoint(wedge[:, :2] * 1000).convex_hull for wedge in shapes.hole_wedges(part)
-    ]
+    pieces = [shapely.MultiPoint(wedge[:, :2] * 1000).convex_hull for wedge in hole_wedges(part)]
     block = shapely.union_all([piece.buffer(1e-6) for piece in pieces])
     assert sum(piece.area for piece in pieces) == pytest.approx(block.area, rel=1e-5)
     assert shapely.Polygon(block.exterior).area == pytest.approx(80 * 60, rel=1e-5)

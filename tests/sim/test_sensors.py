@@ -14,7 +14,7 @@ from pegwright.sim.world import World
 @pytest.mark.parametrize("window", [Window(700, 300, 240, 200), Window(203, 5, 220, 170, 4)])
 def test_a_window_has_the_pixels_of_the_whole_frame(bench, window):
     world = bench.world(extends="camera", tool=Pose.at(0.55, 0.05, 0.12))
-    renderer, camera = shared_renderer(world.scene.part), world.scene.camera
+    renderer, camera = shared_renderer(world.scene), world.scene.camera
     whole = renderer.picture(world.snapshot(), camera, camera.frame, Light())
     part = renderer.picture(world.snapshot(), camera, window, Light())
     left, top, columns, rows, step = window
@@ -34,13 +34,13 @@ def test_a_bore_appears_where_the_cameras_model_projects_it(bench):
 
 
 def test_the_arm_is_drawn_whole_at_home(bench):
-    world, renderer = bench.world(), shared_renderer(bench.world().scene.part)
+    world, renderer = bench.world(), shared_renderer(bench.world().scene)
     side = Camera(
         position=(0, -2, 0.7), looks_at=(0, 0, 0.7), vertical_view_deg=5, width=64, height=64
     )
     # The middle of the forearm is there, at home and a hair away from it.
     for nudge in (0, 1e-3):
-        state = replace(world.snapshot(), joints=panda.HOME + nudge)
+        state = replace(world.snapshot(), joints=panda.PANDA.home + nudge)
         assert renderer.picture(state, side, side.frame, Light())[32, 32].max() < 255
 
 

@@ -14,7 +14,7 @@ def test_move_to_move_by_and_home_arrive(bench):
     assert world.cell.tool.vector == pytest.approx([0.6, -0.05, 0.2, 0, 0.1, 0.349], abs=0.006)
     bench.run(world, "Home")
     bench.wait(world, 1.5)
-    assert world.snapshot().joints == pytest.approx(panda.HOME, abs=0.02)
+    assert world.snapshot().joints == pytest.approx(panda.PANDA.home, abs=0.02)
 
 
 def test_move_to_keeps_its_speed(bench):

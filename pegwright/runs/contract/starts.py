@@ -4,7 +4,7 @@ from typing import Literal
 
 import numpy as np
 
-from pegwright.cell.dynamics import joints_for, panda_model
+from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
 from pegwright.sim.engine import EngineName
@@ -24,11 +24,11 @@ def start_world(start: Start, scene: Scene, seed: int, engine: EngineName) -> Wo
     tool_from_peg = Pose.at(z=-scene.part.grasp_height)
     if start == "above_block":
         setup.hand_width[:] = 0.0
-        setup.joints = joints_for(panda_model(), setup.hole.raised(_ABOVE_BLOCK))
+        setup.joints = joints_for(arm_model(scene.arm), setup.hole.raised(_ABOVE_BLOCK))
     elif start == "holding":
         setup.peg = setup.hole.raised(_HOVER)
         setup.hand_width[:] = scene.part.handle[1] - _SQUEEZE
-        setup.joints = joints_for(panda_model(), setup.peg @ tool_from_peg.inverse())
+        setup.joints = joints_for(arm_model(scene.arm), setup.peg @ tool_from_peg.inverse())
     world = World(scene, seed, engine, setup)
     if start == "holding":
         world.sim.cells.believe_peg_held(np.arange(1), tool_from_peg[None])

@@ -7,17 +7,20 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field
 
 from pegwright.cell.parts import PartName
+from pegwright.cell.pose import Pose
 from pegwright.runs.setting import Setting
 from pegwright.sim.scene import Scene
+from pegwright.sim.snapshot import Snapshot
 from pegwright.skills.skill import Setback
 
 FORMAT = 1
 
 Six = Annotated[list[float], Field(min_length=6, max_length=6)]
-Seven = Annotated[list[float], Field(min_length=7, max_length=7)]
+Joints = Annotated[list[float], Field(min_length=6, max_length=7)]
 NodeStatus = Literal["RUNNING", "SUCCESS", "FAILURE", "SKIPPED", "HALTED"]
 
 
@@ -82,13 +85,25 @@ class State(Message):
 
     topic = "/state"
 
-    joints: Seven
+    joints: Joints
     hand_width: float
     tool: Six
     wrench: Six = Field(description="As sensed: force, then torque about the tool point.")
     peg: Six = Field(description="The truth.")
     hole: Six = Field(description="The truth.")
     contact: float = Field(description="The true force of the peg on the hole, as a mean.")
+    part: int = Field(0, ge=0, description="Which of the scene's parts `peg` and `hole` are of.")
+    bodies: list[Six] = Field(
+        [], description="With several parts or a holder: each part's peg, hole and holder."
+    )
+
+    def snapshot(self) -> Snapshot:
+        joints = np.array(self.joints)
+        if self.bodies:
+            return Snapshot(joints, self.hand_width, Pose(np.array(self.bodies)), self.part)
+        return Snapshot.of_one_part(
+            joints, self.hand_width, Pose.at(*self.peg), Pose.at(*self.hole)
+        )
 
 
 class Command(Message):

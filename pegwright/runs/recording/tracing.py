@@ -23,7 +23,7 @@ from pegwright.sim.engine import PEG_ON_HOLE
 from pegwright.sim.world import World
 from pegwright.skills.locate import LocateHole, LocatePeg
 from pegwright.trees import NodeError, Status, Tree
-from pegwright.trees.files.reading import read_text
+from pegwright.trees.files.reading import LIBRARY, read_text
 from pegwright.trees.mistakes import Report
 
 _JPEG = [cv2.IMWRITE_JPEG_QUALITY, 80]
@@ -93,8 +93,15 @@ class _Tracer:
             world.cell.feed = _RecordedFeed(world.cell.feed, world, self._sink)
         # From the folder that holds them all, so that includes work wherever they are unpacked.
         paths = {file: Path(file).resolve() for file in self._runner.plan.files}
-        top = os.path.commonpath([path.parent for path in paths.values()])
-        names = {file: path.relative_to(top).as_posix() for file, path in paths.items()}
+        main = next(iter(paths.values()))
+        own = [
+            p for p in paths.values() if p.parent != LIBRARY.resolve() or p.parent == main.parent
+        ]
+        top = os.path.commonpath([path.parent for path in own])
+        names = {
+            file: path.relative_to(top).as_posix() if path in own else f"shipped/{path.name}"
+            for file, path in paths.items()
+        }
         header = messages.Header(
             t=0.0,
             format=messages.FORMAT,
@@ -147,6 +154,7 @@ class _RecordedFeed:
 
 def _state(world: World) -> messages.State:
     truth, sensed = world.snapshot(), world.cell.batch.now
+    plain = len(world.scene.kit) == 1 and not world.scene.part.needs_holder
     return messages.State(
         t=world.time,
         joints=_rounded(truth.joints),
@@ -156,6 +164,8 @@ def _state(world: World) -> messages.State:
         peg=_rounded(truth.peg.vector),
         hole=_rounded(truth.hole.vector),
         contact=round(float(world.sim.contacts[:, 0, PEG_ON_HOLE].mean()), 3),
+        part=truth.chosen,
+        bodies=[] if plain else [_rounded(pose) for pose in truth.bodies.vector],
     )
 
 

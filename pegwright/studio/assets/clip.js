@@ -8,7 +8,7 @@ const GLASS = 0.5;
 const placed = ([x, y, z, roll, pitch, yaw]) =>
   new DOMMatrix().translate(x, y, z).rotate(roll * DEGREES, pitch * DEGREES, yaw * DEGREES);
 
-/** The base, seven links, the hand and two fingers. */
+/** The base, the links, the hand and two fingers. */
 function armFrames({ links, finger }, { joints, hand_width }) {
   const frames = [new DOMMatrix()];
   links.forEach((origin, k) =>
@@ -61,8 +61,10 @@ class Clip {
       meshes.forEach((mesh) => this.drawMesh(mesh, view.multiply(frame), opacity));
     draw(this.table, new DOMMatrix());
     armFrames(this.cell, state).forEach((frame, k) => draw(this.cell.arm[k], frame));
-    draw(this.cell.peg, placed(state.peg));
-    draw(this.cell.hole, placed(state.hole), this.seeThrough ? GLASS : 1);
+    const bodies = state.bodies.length ? state.bodies : [state.peg, state.hole];
+    const isHole = (k) => k % 3 === 1; // holes come last, since they may be seen through
+    bodies.forEach((pose, k) => isHole(k) || draw(this.cell.bodies[k], placed(pose)));
+    bodies.forEach((pose, k) => isHole(k) && draw(this.cell.bodies[k], placed(pose), this.seeThrough ? GLASS : 1));
     this.canvas.getContext("2d").putImageData(this.image, 0, 0);
   }
 

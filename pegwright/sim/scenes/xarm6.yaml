@@ -1,0 +1,3 @@
+# A six-joint arm, on which no policy has trained.
+extends: paper
+arm: xarm6
