@@ -117,7 +117,7 @@ def test_failures_say_what_happened(bench):
     stuck = bench.world(held=bench.hole.raised(-0.01))
 
     def resist(_):  # like a burr, halfway down
-        sunk = max(0.015 - stuck.sim.engine.peg.position[0, 2], 0)
+        sunk = max(0.015 - stuck.sim.engine.pegs.position[0, 0, 2], 0)
         stuck.sim.engine.push_peg(np.array([[0, 0, 5000 * sunk]]))
 
     stuck.sim.before_step = resist
