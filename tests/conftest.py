@@ -32,13 +32,21 @@ class Bench:
         return path
 
     def world(
-        self, engine="bullet", changes="", extends="paper", held=None, peg=None, tool=None, **facts
+        self,
+        engine="bullet",
+        changes="",
+        extends="paper",
+        held=None,
+        peg=None,
+        tool=None,
+        holder=None,
+        **facts,
     ):
         """`changes` are lines of a scene. `held` starts the peg in the hand at that pose."""
         scene = load_scene(self.write("scene.yaml", f"extends: {extends}\n{changes}"))
         setup = draw_setup(scene, 1, np.random.default_rng(0))
         setup.hole, setup.peg = self.hole[None], (held or peg or self.peg)[None]
-        setup.holders.vector[0] = (peg or self.peg).vector
+        setup.holders.vector[0] = (holder or self.peg).vector
         setup.gain_error[:], setup.peg_mass[:], setup.force_bias[:] = 1, 0.25, 0
         for name, value in facts.items():
             getattr(setup, name)[:] = value

@@ -43,6 +43,7 @@ class CellBatch:
         self.arm, self.parts = arm, parts
         self.chosen, self.part = 0, next(iter(parts.values()))  # the one that is being worked on
         self._set_aside: dict[int, tuple[Array, Array]] = {}  # beliefs about the other parts
+        self.fault: str | None = None  # such as "encoders lost"; the arm no longer moves
         self.command = Command(cells)
         self.recent: deque[Reading] = deque(maxlen=STEADY_READINGS)  # newest first
         self.tool_from_peg = Pose(np.zeros((cells, 6)))

@@ -13,6 +13,9 @@ from pegwright.cell.dynamics import arm_model, tool_kinematics
 from pegwright.cell.impedance import ImpedanceController
 from pegwright.cell.parts import Part, contact_height
 from pegwright.cell.pose import Array, Ids
+from pegwright.cell.watchdog import Watchdog
+
+FROZEN_AFTER = 0.01  # s
 
 
 class Robot(Protocol):
@@ -35,30 +38,74 @@ class Robot(Protocol):
     def step(self, torques: Array) -> None:
         """Applies joint torques, gravity's included, and returns when one step has passed."""
 
+    def brake(self) -> None:
+        """In place of `step`: holds the joints with their brakes while one step passes."""
+
 
 class ControlLoop:
-    """Skills see `cells`. The limits hold for whatever robot is behind it."""
+    """Skills see `cells`. The limits hold for whatever robot is behind it.
 
-    def __init__(self, robot: Robot, arm: Arm, parts: Mapping[str, Part], cells: int = 1) -> None:
+    A sensor is lost when it gives NaN, or the very same numbers for `frozen_after` seconds. The
+    arm then stops until the next `start`, by its brakes if the encoders are lost.
+    """
+
+    def __init__(
+        self,
+        robot: Robot,
+        arm: Arm,
+        parts: Mapping[str, Part],
+        cells: int = 1,
+        frozen_after: float = FROZEN_AFTER,
+    ) -> None:
         model = arm_model(arm)
         self.cells = CellBatch(cells, arm, parts, lambda joints: tool_kinematics(model, joints)[0])
         slow_below = contact_height(list(parts.values()))
         self.controller = ImpedanceController(arm, cells, slow_below, 1 / robot.rate)
-        self._robot = robot
+        self._robot, self._braked = robot, False
+        self._is_watched = cells == 1  # a batch is for training, and has no hardware to hurt
+        self._encoders = Watchdog(frozen_after * robot.rate)
+        self._force_sensor, self._hand = Watchdog(frozen_after * RATE), Watchdog(np.inf)
 
     def start(self, ids: Ids, joints: Array, hand_width: Array) -> None:
         """Takes over these arms, which are at rest. The first call must start them all."""
         self.controller.reset(ids, self.cells.start(ids, joints, hand_width))
+        self.cells.fault, self._braked = None, False
 
     def advance(self) -> None:
         """Carries out the cells' commands for one control period."""
         robot, controller, cells = self._robot, self.controller, self.cells
+        if cells.fault:  # whatever is asked, the arm stays and the hand keeps what it holds
+            cells.command.motion[:], cells.command.hand_width[:] = 0.0, self._last_width
         controller.accept(cells.command, cells.payload)
+        self._last_width: Array = cells.command.hand_width.copy()
         robot.drive_fingers(self._finger_speeds())
         for _ in range(robot.rate // RATE):
-            robot.step(controller.torques(*robot.read_joints()))
-        sensed = robot.read_joints()[0], robot.read_hand(), robot.read_wrench()
-        cells.sense(*sensed, controller.reference, controller.reference_rates)
+            if state := self._read_joints():
+                robot.step(controller.torques(*state))
+            else:
+                robot.brake()
+        state, width, wrench = self._read_joints(), robot.read_hand(), robot.read_wrench()
+        if self._is_watched and self._force_sensor.is_lost(wrench):
+            self._lose("force sensor")
+        elif self._is_watched and self._hand.is_lost(width):
+            self._lose("hand")
+        elif state:
+            cells.sense(state[0], width, wrench, controller.reference, controller.reference_rates)
+
+    def _read_joints(self) -> tuple[Array, Array] | None:
+        state = self._robot.read_joints()
+        if self._is_watched and not self._braked and self._encoders.is_lost(*state):
+            self._braked = True
+            self._lose("encoders")
+        return None if self._braked else (state[0], state[1])
+
+    def _lose(self, sensor: str) -> None:
+        """The cell keeps its last good readings."""
+        if not self.cells.fault:
+            self.cells.fault = f"{sensor} lost"
+            self.cells.command.stop(slice(None))
+        else:
+            self.cells.command.expire()
 
     def _finger_speeds(self) -> Array:
         width = self.cells.now.hand_width

@@ -1,6 +1,6 @@
 """A tree against a cell: one episode, or many."""
 
-from pegwright.runs.contract import ContractError, check_skill
+from pegwright.runs.contract import ContractError, check_driver, check_skill
 from pegwright.runs.episode import Episode, Experiment, Runner, run_episode
 from pegwright.runs.evaluation import Evaluation, run_episodes, summarise
 
@@ -10,6 +10,7 @@ __all__ = [
     "Evaluation",
     "Experiment",
     "Runner",
+    "check_driver",
     "check_skill",
     "run_episode",
     "run_episodes",

@@ -19,6 +19,7 @@ from pegwright.yaml_settings import Places, read_settings, validated
 
 SHIPPED = Path(__file__).with_name("arms")
 _STOP_MARGIN = 0.1  # rad
+_WEIGHT_SHARE = 0.8  # of a joint's torque, at home
 _LEAST_SINGULAR_VALUE = 0.05  # of the Jacobian; below it, the joints race for a small motion
 
 
@@ -117,6 +118,11 @@ def _at_home(arm: Arm, where: str) -> Arm:
             "Change `posture` (in radians), `hand` or `base`."
         )
     evaluate(model, home, 0 * home)
+    if (np.abs(model.bias) > _WEIGHT_SHARE * arm.each("max_torque")).any():
+        raise InputError(
+            f"{where}: the arm is too weak to carry itself and the hand, which takes "
+            f"{np.abs(model.bias).round(1).tolist()} Nm. Check the URDF's efforts and masses."
+        )
     joints = (
         j.model_copy(update={"home": a}) for j, a in zip(arm.joints, home.tolist(), strict=True)
     )

@@ -74,11 +74,13 @@ def _sector(pin: Pin, rim: Array, face: int) -> BaseGeometry:
         return shapely.Polygon([*rim[ends], *(rim[ends] + seams[ends])[::-1]])
     (start, end), (first, second) = rim[ends], pin.mitres[1][ends]
     sector = _left_of(end, start - end) & _left_of(start, first) & _left_of(end, -second)
-    # In a notch, it stops where the next wall of the bore begins.
-    for before, after in zip(np.roll(rim, 1, axis=0), rim, strict=True):
-        if shapely.LineString([before, after]).intersects(sector.buffer(-1e-6)):
-            sector &= _left_of(after, before - after)
-    return sector
+    # In a notch, it ends where it would meet the bore again.
+    across = sector.buffer(-1e-7) & shapely.Polygon(rim)
+    if across.is_empty:
+        return sector
+    normal = (end - start)[::-1] * (1, -1) / np.linalg.norm(end - start)
+    depth = ((shapely.get_coordinates(across) - start) @ normal).min()
+    return sector & _left_of(start + depth * normal, end - start)
 
 
 def _share_of_block(part: Part, pin: Pin, inset: float) -> BaseGeometry:

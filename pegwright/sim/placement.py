@@ -30,8 +30,9 @@ class Placement(Spec):
         return self
 
     @property
-    def corners(self) -> list[Pose]:
-        x, y = np.add.outer(self.centre, (-self.spread, self.spread))
+    def extremes(self) -> list[Pose]:
+        """The corners of the square, the middles of its sides, and its centre."""
+        x, y = np.add.outer(self.centre, (-self.spread, 0, self.spread))
         return [Pose.at(along, across) for along in x for across in y]
 
     def draw(self, parts: Sequence[Part], cells: int, rng: np.random.Generator) -> Array:

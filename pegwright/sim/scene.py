@@ -110,9 +110,9 @@ class Scene(Spec):
     def _suits_arm_and_parts(cls, placement: Placement, known: ValidationInfo) -> Placement:
         if not {"arm", "parts", "part"} <= known.data.keys():
             return placement  # their own mistakes are reported
-        for corner in placement.corners:
-            if not known.data["arm"].can_reach(corner.raised(0.1)):
-                x, y, _ = corner.position
+        for place in placement.extremes:
+            if not known.data["arm"].can_reach(place.raised(0.1)):
+                x, y, _ = place.position
                 raise ValueError(
                     f"a part at ({x:.2f}, {y:.2f}) is out of the arm's reach. "
                     "Move `centre` or the arm's `base`, or reduce `spread`"

@@ -7,8 +7,9 @@ from typing import Self
 import numpy as np
 
 from pegwright.cell.command import RATE
-from pegwright.cell.control_loop import ControlLoop
+from pegwright.cell.control_loop import FROZEN_AFTER, ControlLoop
 from pegwright.cell.pose import Array, Ids, Pose
+from pegwright.sim.brakes import Brakes
 from pegwright.sim.engine import OVERLAP, EngineName, open_engine
 from pegwright.sim.scene import Scene
 from pegwright.sim.setup import Setup
@@ -27,7 +28,11 @@ class Simulation:
         self.scene, self.rng = scene, rng
         self.engine = open_engine(engine, scene.arm, list(scene.kit.values()), cells)
         self.rate = self.engine.rate
-        self._loop = ControlLoop(self, scene.arm, scene.kit, cells)
+        # Sensors without noise may repeat themselves and be well.
+        noisy = scene.noise.joint and (scene.noise.force or scene.noise.torque)
+        patience = FROZEN_AFTER if noisy else np.inf
+        self._loop = ControlLoop(self, scene.arm, scene.kit, cells, patience)
+        self._brakes: Brakes | None = None
         self.cells = self._loop.cells
         # Each of shape (parts, cells, 6).
         self.pegs, self.holes, self.holders = map(Pose, np.zeros((3, len(scene.kit), cells, 6)))
@@ -52,7 +57,7 @@ class Simulation:
         self.engine.reset(ids, setup)
         self.pegs.vector[:, ids], self.holes.vector[:, ids] = setup.pegs.vector, setup.holes.vector
         self.holders.vector[:, ids] = setup.holders.vector
-        self.contacts[:, ids] = 0.0
+        self.contacts[:, ids], self._brakes = 0.0, None
         self._wrench_bias[ids, :3] = setup.force_bias
         self._loop.controller.gain_error[ids] = setup.gain_error
         joints = self.rng.normal(setup.joints, self.scene.noise.joint)
@@ -92,6 +97,11 @@ class Simulation:
         self.engine.step(torques)
         self.contacts[self._steps] = self.engine.contacts
         self._steps += 1
+
+    def brake(self) -> None:
+        joints, speeds = self.engine.joints[0], self.engine.joint_speeds[0]
+        self._brakes = self._brakes or Brakes(self.scene.arm, joints)
+        self.step(self._brakes.torques(joints, speeds)[None])
 
     def __enter__(self) -> Self:
         return self

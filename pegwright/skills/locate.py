@@ -56,10 +56,14 @@ class _Locate(Skill):
             self.cell.believe_peg_at(estimate.pose)
 
     def _average(self, tracker: Tracker) -> Generator[None, None, Estimate]:
-        readings = [tracker.read(self._which).vector]
-        while len(readings) < self.readings:
+        readings = []
+        while True:
+            reading = tracker.read(self._which).vector
+            if np.isfinite(reading).all():
+                readings.append(reading)
+            if len(readings) == self.readings:
+                break
             yield
-            readings.append(tracker.read(self._which).vector)
         offsets = np.array(readings) - readings[0]
         offsets[:, 5] = wrap(offsets[:, 5])
         x, y, _, _, _, yaw = readings[0] + offsets.mean(0)

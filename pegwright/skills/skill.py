@@ -113,6 +113,8 @@ class Skill(_AtWork, Action):
             return Status.RUNNING
         self._stepped = now
         try:
+            if self.cell.batch.fault:
+                raise Failed(self.cell.batch.fault)
             if self._steps is None:
                 self._require("before")
             self._require("during")

@@ -1,0 +1,3 @@
+extends: paper
+arm: iiwa.yaml
+placement: {centre: [0.52, 0], spread: 0.14}

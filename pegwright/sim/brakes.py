@@ -1,0 +1,27 @@
+"""The joint brakes of a simulated arm. They need no encoders, so they act on the true state."""
+
+import numpy as np
+
+from pegwright.cell.arm import Arm
+from pegwright.cell.dynamics import arm_model, evaluate
+from pegwright.cell.pose import Array
+
+_GIVE = 0.0005  # rad that the gears flex before a brake slips
+_FREQUENCY = 60.0  # rad/s, of the braked arm on that flex
+
+
+class Brakes:
+    """They carry the arm's weight, and hold with no more than the joints' greatest torques."""
+
+    def __init__(self, arm: Arm, joints: Array) -> None:
+        self._model, self._strongest = arm_model(arm), arm.each("max_torque")
+        self._held_at = joints.copy()
+
+    def torques(self, joints: Array, speeds: Array) -> Array:
+        model = self._model
+        evaluate(model, joints.copy(), speeds.copy())
+        flex = np.clip(joints - self._held_at, -_GIVE, _GIVE)
+        self._held_at = joints - flex
+        holding = model.bias - model.mass_matrix @ (_FREQUENCY**2 * flex + 2 * _FREQUENCY * speeds)
+        torques: Array = holding.clip(-self._strongest, self._strongest)
+        return torques
