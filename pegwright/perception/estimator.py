@@ -17,6 +17,8 @@ SHIPPED = Path(__file__).with_name("models")
 WIDE, CLOSE = "locate-wide", "locate-close"
 
 _MOST_CLOSE_LOOKS = 5
+# With a third of the block hidden the network is surer than this, and with most hidden less sure.
+_SURELY_SEEN = 0.9
 _WIDEST_DEVIATION = np.array([0.001, 0.001, 0.025])
 
 
@@ -70,7 +72,7 @@ class Estimator:
             offset, deviation, seen = answer[:3], answer[3:6], answer[6]
             place = look.to_base(offset.clip(-CAPTURE, CAPTURE))
             if (np.abs(offset) <= WELL_AIMED).all():
-                if seen < 0.5 or (deviation > _WIDEST_DEVIATION).any():
+                if seen < _SURELY_SEEN or (deviation > _WIDEST_DEVIATION).any():
                     break
                 return Estimate(self._part.standing(which, *place), deviation.astype(float))
         return None
