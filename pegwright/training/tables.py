@@ -83,12 +83,22 @@ def read_table(path: Path, is_key: Callable[[str], object], example: str) -> Tab
             rows = _rows(lines, separator)
             for line, cells in rows:
                 if len(cells) > 3 and any(is_key(_words(cell)) for cell in cells):
-                    return Table(path, line, [_words(cell) for cell in cells], list(rows))
+                    return _table(path, line, [_words(cell) for cell in cells], list(rows))
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except (UnicodeDecodeError, csv.Error):
         raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     raise InputError(f"{path} has no row of headings. Add one, such as: {example}")
+
+
+def _table(path: Path, line: int, headings: list[str], rows: list[tuple[int, list[str]]]) -> Table:
+    """A row of units under the headings, as data loggers write, becomes part of them."""
+    units = [_words(cell).replace(" ", "") for cell in rows[0][1]] if rows else []
+    if any(units) and all(unit in _UNITS for unit in units if unit):
+        pairs = zip(headings, units + [""] * len(headings), strict=False)
+        headings = [f"{words.removesuffix(f' {unit}')} {unit}".strip() for words, unit in pairs]
+        rows = rows[1:]
+    return Table(path, line, headings, rows)
 
 
 def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -84,8 +84,9 @@ def test_pauses_and_earlier_attempts_are_left_out(read):
         ),
         (as_text(descent()[:, ::-1], ",".join(HEADINGS.split(",")[::-1]) + ",note"), "utf-8"),
         (as_text(descent() + np.pi * (np.arange(13) == 4)), "utf-8"),  # a tool whose z is down
+        (as_text(changed([3], 1000), f"{HEADINGS}\ns,m,m,[mm],rad,-,,N,N,N,N·m"), "utf-8"),
     ],
-    ids=["semicolons", "units", "order", "flipped"],
+    ids=["semicolons", "units", "order", "flipped", "row of units"],
 )
 def test_a_demonstration_reads_as_spreadsheets_save_it(read, text, encoding):
     assert read(text, encoding) == pytest.approx(read(as_text(descent())), abs=1e-6)
