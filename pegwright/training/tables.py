@@ -94,7 +94,7 @@ def read_table(path: Path, is_key: Callable[[str], object], example: str) -> Tab
 def _table(path: Path, line: int, headings: list[str], rows: list[tuple[int, list[str]]]) -> Table:
     """A row of units under the headings, as data loggers write, becomes part of them."""
     units = [_words(cell).replace(" ", "") for cell in rows[0][1]] if rows else []
-    if any(units) and all(unit in _UNITS for unit in units if unit):
+    if units and all(unit in _UNITS for unit in units if unit):
         pairs = zip(headings, units + [""] * len(headings), strict=False)
         headings = [f"{words.removesuffix(f' {unit}')} {unit}".strip() for words, unit in pairs]
         rows = rows[1:]

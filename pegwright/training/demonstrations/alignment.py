@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from dtaidistance import dtw_ndim
+from dtaidistance import dtw_ndim  # type: ignore[import-untyped]
 
 from pegwright.cell.pose import Array
 from pegwright.training.demonstrations.demonstration import SCALES, VELOCITY

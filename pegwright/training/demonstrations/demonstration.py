@@ -62,7 +62,7 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
     _check_press(shown.source, rows[-3:, WRENCH][:, 2].mean())
     # The velocity that follows each reading, since that is what a model must answer it with.
     velocity = np.diff(rows[:, POSE], axis=0, append=rows[-1:, POSE]) / PERIOD
-    kept = (np.abs(velocity) > _STILL).any(1)
+    kept = (np.abs(velocity) / _STILL).max(1) > 1
     kept[-_END_PERIODS:] = True
     _check_pace(shown.source, velocity[kept], pin_length)
     velocity[:, 2] -= _PRESSING * rows[:, WRENCH][:, 2]
