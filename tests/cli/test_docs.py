@@ -6,13 +6,14 @@ import sys
 from pathlib import Path
 
 from pegwright.runs import run_episode
+from pegwright.sim.arm_file import load_arm
 from pegwright.sim.scene_file import load_scene
 
 ROOT = Path(__file__).parents[2]
 
 
-def block(page, language):
-    return re.search(rf"```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL)[1]
+def block(page, language, number=0):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / page).read_text("utf-8"))[number]
 
 
 def test_the_readmes_tree_assembles(bench):
@@ -23,8 +24,16 @@ def test_the_readmes_skill_is_the_example():
     assert block("README.md", "python") in (ROOT / "examples" / "touch_down.py").read_text("utf-8")
 
 
-def test_the_scene_in_the_docs_loads(bench):
-    assert len(load_scene(bench.write("mine.yaml", block("docs/scenes.md", "yaml"))).part.pins) == 3
+def test_the_scenes_and_the_arm_in_the_docs_load(bench):
+    scene = load_scene(bench.write("mine.yaml", block("docs/scenes.md", "yaml")))
+    assert (scene.part.clearance_mm, scene.noise.tracker_mm) == (0.2, 1)
+    kit = load_scene(bench.write("kit.yaml", block("docs/parts.md", "yaml", 1)))
+    assert list(kit.parts) == ["flange", "dowel"]
+    assert len(load_arm(str(bench.write("arm.yaml", block("docs/arms.md", "yaml")))).joints) == 6
+
+
+def test_the_part_in_the_docs_assembles(bench):
+    assert run_episode("assemble", bench.write("mine.yaml", block("docs/parts.md", "yaml"))).success
 
 
 def test_the_python_example_runs(bench):
