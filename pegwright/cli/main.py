@@ -19,6 +19,7 @@ COMMANDS = {
     "eval-locate": "Measure the accuracy and rate of the hole estimator.",
     "train": "Train a policy or the hole estimator.",
     "train-contact": "Train and compare the contact-state recognisers.",
+    "train-strategy": "Train an insertion by TD3, SAC or DQN.",
     "learn": "Learn an insertion from demonstrations.",
     "tune": "Fit a tree's numeric ports to a scene.",
     "locate": "Find the hole or the peg in a picture.",
@@ -51,7 +52,7 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
 
 
 def _overview() -> str:
-    listing = "\n".join(f"  {name:<14} {summary}" for name, summary in COMMANDS.items())
+    listing = "\n".join(f"  {name:<15} {summary}" for name, summary in COMMANDS.items())
     return (
         "Usage: pegwright COMMAND [OPTIONS]\n\n"
         "Behaviour trees of learned skills for peg-in-hole assembly.\n\n"

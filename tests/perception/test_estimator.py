@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from pegwright.cell.pose import Pose
 from pegwright.errors import InputError
 from pegwright.runs import run_episode
 from pegwright.runs.locating import accuracy, sightings
