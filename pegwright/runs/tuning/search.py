@@ -16,6 +16,8 @@ from pegwright.runs.workers import available_cores, map_in_order
 Candidate = tuple[str, ...]  # a text for each knob, or none for the tree as it is written
 
 _FIRST_SPREAD = 0.15  # of each range
+# The mean goes only part of the way to the winners, or with so few episodes luck would lead it.
+_STEP_SHARE = 0.5
 # In time limits. Any success beats a failure, and an honest failure beats a harmful one.
 _FAILURE_COST, _HARM_COST = 2.0, 5.0
 
@@ -117,6 +119,7 @@ class Search:
         self.training_seeds = seeds[effort.held_out :].reshape(effort.generations, -1).tolist()
         options = {
             "bounds": [0, 1],
+            "CMA_cmean": _STEP_SHARE,
             "popsize": effort.population,
             "randn": lambda *shape: rng.standard_normal(shape),
             "seed": np.nan,
