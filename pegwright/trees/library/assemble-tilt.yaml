@@ -11,5 +11,5 @@ trees:
             - Sequence:
                 - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
                 - SubTree: {ID: Approach, _autoremap: true}
-                - TiltInsert: {hole: "{hole}", timeout: 7 s, cause: "{cause}"}
+                - TiltInsert: {hole: "{hole}", timeout: 10 s, cause: "{cause}"}
       - Release
