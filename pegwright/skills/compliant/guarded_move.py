@@ -1,6 +1,6 @@
 """A straight move that ends at the first touch."""
 
-from collections.abc import Generator
+from collections.abc import Generator, Mapping
 from typing import Annotated
 
 import numpy as np
@@ -29,11 +29,13 @@ def move_to_contact(
     """
     start, length = cell.tool.position, float(np.linalg.norm(way))
     direction, tare = way / length, hanging_wrench(cell.batch)[0, :3]
+    step = Pose.at(*direction * speed * cell.period).vector
     while (tare - cell.wrench.force) @ direction < force:
-        left = length - (cell.tool.position - start) @ direction
-        if left <= 0:
+        if (cell.tool.position - start) @ direction >= length:
             return False
-        cell.move_by(*direction * speed * cell.period)
+        if not cell.batch.arm.can_reach(Pose(cell.tool.vector + step)):
+            raise Failed("out of reach")
+        cell.move_by(*step)
         yield
     return True
 
@@ -57,6 +59,11 @@ class MoveToContact(Skill):
     contact: Out[Pose]
     """Of the tool, at the touch."""
 
+    @classmethod
+    def check_ports(cls, literals: Mapping[str, object]) -> None:
+        if all(literals.get(axis) == 0 for axis in "xyz"):
+            raise ValueError("it has nowhere to go. Give x, y or z, such as z: -50 mm.")
+
     def run(self) -> Steps:
         cell, way = self.cell, np.array([self.x, self.y, self.z])
         if not way.any():
@@ -64,7 +71,6 @@ class MoveToContact(Skill):
         cell.limit_force(self.force + _SPARE_FORCE)
         for _ in cell.batch.recent:
             yield  # the tare needs readings from which the last skill's push has gone
-        steps = move_to_contact(cell, way, self.speed, self.force)
-        if not (yield from steps):
+        if not (yield from move_to_contact(cell, way, self.speed, self.force)):
             raise Failed("missed")
         self.contact = cell.tool
