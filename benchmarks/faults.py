@@ -11,6 +11,7 @@ from functools import partial
 import numpy as np
 
 from pegwright.cli.run_options import with_progress
+from pegwright.cell.dynamics import arm_model, tool_kinematics
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.runs.workers import available_cores, map_in_order
@@ -25,7 +26,8 @@ FAULTS = (
     "NaN policy",
     "skill raises",
 )
-AT_REST = 0.02  # rad/s, of the fastest joint
+# At rest: the hand within half a second, and within five the elbow, which settles about it.
+HAND_AT_REST, JOINTS_AT_REST, SETTLING = 0.005, 0.02, 5.0  # m/s, rad/s, s
 
 
 def inject(fault: str, world: World, tree) -> None:
@@ -46,8 +48,8 @@ def inject(fault: str, world: World, tree) -> None:
             node.update = lambda: 1 / 0
 
 
-def trial(runner: Runner, seed: int) -> tuple[str, float, float]:
-    """The fault, the peak load, and the fastest joint's speed half a second after the end."""
+def trial(runner: Runner, seed: int) -> tuple[str, float, float, float]:
+    """The fault, the peak load, the hand's speed half a second after the end, and the settling."""
     fault, moment = FAULTS[seed % len(FAULTS)], np.random.default_rng(seed).uniform(0.1, 4.3)
     with closing(World(runner.scene, seed, runner.experiment.engine)) as world:
         tree = runner.plan.build(clock=lambda: world.time, context=Workplace(world.cell))
@@ -59,9 +61,14 @@ def trial(runner: Runner, seed: int) -> tuple[str, float, float]:
                 world.advance()
         if moment < np.inf:  # the assembly was over first
             return trial(runner, seed + 1000 * len(FAULTS))
+        ended, engine = world.time, world.sim.engine
         for _ in range(10):
             world.advance()
-        return fault, world.referee.peak_load, float(np.abs(world.sim.engine.joint_speeds).max())
+        jacobian = tool_kinematics(arm_model(runner.scene.arm), engine.joints)[1][0]
+        speed = float(np.linalg.norm(jacobian[:3] @ engine.joint_speeds[0]))
+        while np.abs(engine.joint_speeds).max() > JOINTS_AT_REST and world.time <= ended + SETTLING:
+            world.advance()
+        return fault, world.referee.peak_load, speed, world.time - ended
 
 
 if __name__ == "__main__":
@@ -71,11 +78,11 @@ if __name__ == "__main__":
     results = list(
         with_progress(map_in_order(work, seeds, available_cores()), len(seeds), "Faults")
     )
-    print("| Fault | Trials | Violations | Peak load | Fastest joint at the end |")
-    print("| --- | --- | --- | --- | --- |")
+    print("| Fault | Trials | Violations | Peak load | Hand after 0.5 s | All joints still by |")
+    print("| --- " * 6 + "|")
     for fault, trials in Counter(result[0] for result in results).items():
-        loads, speeds = np.array([result[1:] for result in results if result[0] == fault]).T
-        violations = ((loads > 40) | ~(speeds < AT_REST)).sum()
-        print(
-            f"| {fault} | {trials} | {violations} | {loads.max():.1f} N | {speeds.max():.3f} rad/s |"
-        )
+        rows = np.array([result[1:] for result in results if result[0] == fault])
+        violations = (~(rows <= (40, HAND_AT_REST, SETTLING))).any(1).sum()
+        load, speed, settling = rows.max(0)
+        worst = f"{load:.1f} N | {1000 * speed:.1f} mm/s | {settling:.2f} s"
+        print(f"| {fault} | {trials} | {violations} | {worst} |")

@@ -136,7 +136,8 @@ class CellBatch:
         self.command.expire()
 
     def _is_supported(self, peg: Array) -> Mask:
-        return np.abs(peg[:, 2] - self._support_height) < 0.0005
+        level: Mask = np.abs(peg[:, 2] - self._support_height) < 0.0005
+        return level
 
     def _tool_at_touch(self, ids: Ids, tool: Pose) -> Pose:
         """Where the tool was when the pads met the handle. The peg has moved with it since."""

@@ -59,7 +59,7 @@ def strut_mesh(start: Array, end: Array, radius: float) -> Array:
     """A round bar between two points."""
     along = end - start + (0, 0, 1e-9)
     length = float(np.linalg.norm(along))
-    aim = Pose.at(*start, 0, np.arccos(along[2] / length), np.arctan2(along[1], along[0]))
+    aim = Pose.at(pitch=np.arccos(along[2] / length), yaw=np.arctan2(along[1], along[0]))
     bar: Array = disc_mesh(radius, length) @ aim.rotation.T + start
     return bar
 
