@@ -1,5 +1,6 @@
 """`pegwright eval`."""
 
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,7 @@ def command(
     assignments: Assignments = None,
     main: MainTree = None,
     workers: options.Workers = None,
+    ray: options.Ray = None,
     out: Out = None,
     force: Force = False,
     as_json: options.Json = False,
@@ -38,10 +40,12 @@ def command(
     experiment = options.experiment(tree, scene, engine, plugins, models, assignments, main)
     if out:
         check_free(out, force)
-    with options.prints_to_stderr(as_json):
+    with options.prints_to_stderr(as_json), ExitStack() as stack:
         runner = options.checked(experiment)
-        running = run_episodes(runner, episodes, seed, workers)
-        running = options.with_progress(running, episodes, "Episodes")
+        files = (tree, scene, models, *experiment.plugins)
+        cluster = stack.enter_context(options.cluster(ray, workers, *files))
+        ran = stack.enter_context(closing(run_episodes(runner, episodes, seed, cluster or workers)))
+        running = options.with_progress(ran, episodes, "Episodes")
         if out:
             from pegwright.runs.results import Results
 

@@ -14,11 +14,14 @@ def command(
     seed: options.FirstSeed = PUBLISHED_SEED,
     models: options.Models = None,
     workers: options.Workers = None,
+    ray: options.Ray = None,
     as_json: options.Json = False,
 ) -> None:
     """Measure LocateHole and LocatePeg against the truth, from episodes' start states."""
-    running = sightings(load_scene(scene), episodes, seed, models, workers)
-    holes, pegs = zip(*options.with_progress(running, episodes, "Episodes"), strict=True)
+    loaded = load_scene(scene)
+    with options.prints_to_stderr(as_json), options.cluster(ray, workers, models) as cluster:
+        running = sightings(loaded, episodes, seed, models, cluster or workers)
+        holes, pegs = zip(*options.with_progress(running, episodes, "Episodes"), strict=True)
     hole, peg = accuracy(holes), accuracy(pegs)
     if as_json:
         options.print_json(hole, peg=dataclasses.asdict(peg))

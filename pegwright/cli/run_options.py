@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn, TimeElapsedC
 
 from pegwright.cli.tree_options import parse_assignments
 from pegwright.runs import Experiment, Runner
+from pegwright.runs.workers import Site
 from pegwright.sim.engine import EngineName
 
 Item = TypeVar("Item")
@@ -33,6 +34,10 @@ FirstSeed = Annotated[int, typer.Option("--seed", min=0, help="Episode i has thi
 Episodes = Annotated[int, typer.Option(min=1, max=10_000_000, help="How many.")]
 Workers = Annotated[
     int | None, typer.Option(min=1, max=1024, help="How many cores to use.  [default: all]")
+]
+Ray = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Use the cores of the Ray cluster at this HOST:PORT."),
 ]
 Models = Annotated[
     Path | None,
@@ -68,6 +73,17 @@ def experiment(
     """What the options of these names ask for."""
     values = tuple(parse_assignments(assignments).items())
     return Experiment(tree, scene, engine, (), tuple(plugins or ()), models, values, main)
+
+
+def cluster(
+    address: str | None, workers: int | None, *files: object
+) -> contextlib.AbstractContextManager[Site | None]:
+    """What --ray asks for. Those of `files` that are paths must be the same on every node."""
+    if address is None:
+        return contextlib.nullcontext()
+    from pegwright.runs.cluster import connect
+
+    return connect(address, workers, [file for file in files if isinstance(file, str | Path)])
 
 
 def checked(experiment: Experiment) -> Runner:

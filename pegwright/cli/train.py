@@ -1,5 +1,6 @@
 """`pegwright train`."""
 
+import inspect
 import shlex
 import sys
 from collections.abc import Callable, Iterator
@@ -11,17 +12,22 @@ import typer
 
 from pegwright.cli import run_options as options
 from pegwright.cli.pictures import Layouts, Out, render
+from pegwright.cli.tree_options import Plugins
 from pegwright.errors import InputError, missing_extra
 from pegwright.runs.workers import available_cores
 from pegwright.sim.scene_file import load_scene
 from pegwright.training.photographs import layouts_from, read_labels
 from pegwright.training.pictures import LAYOUTS
-from pegwright.training.tasks import TASKS
+from pegwright.training.task import Task
+from pegwright.training.tasks import TASKS, known_tasks, unknown_task
 
 
 def command(
     what: Annotated[
-        str, typer.Argument(help="pick, align, insert, policies (all three) or locate.")
+        str,
+        typer.Argument(
+            help="pick, align, insert, policies (all three), locate, or a plug-in's task."
+        ),
     ],
     out: Out,
     scene: options.SceneName = "camera",
@@ -39,54 +45,81 @@ def command(
             metavar="DIR", help="Train `locate` on these pictures and their CSV of poses."
         ),
     ] = None,
+    plugins: Plugins = None,
+    origin: Annotated[
+        str | None,
+        typer.Option(
+            "--from", metavar="MODEL", help="Fine-tune this shipped model, or a model's folder."
+        ),
+    ] = None,
     workers: options.Workers = None,
+    ray: options.Ray = None,
 ) -> None:
     """Train models into DIR. After Ctrl-C, the same command goes on from where it stopped."""
-    if what not in (*TASKS, "policies", "locate"):
-        raise InputError(f"Cannot train '{what}'. Choose {', '.join(TASKS)}, policies or locate.")
-    if pictures and what != "locate":
+    plugins = plugins or []
+    tasks = _tasks_named(what, plugins)
+    if pictures and tasks:
         raise InputError(f"--pictures is for training locate, not {what}.")
-    loaded, cores = load_scene(scene), workers or available_cores()
+    if origin is not None and len(tasks) != 1:
+        raise InputError(f"--from is for training one policy, such as insert, not {what}.")
+    loaded, cores = load_scene(scene), available_cores()
+    cores = min(workers or cores, cores) if ray else workers or cores
     with missing_extra("train"):
         import torch
 
         from pegwright.training import locate, ppo
         from pegwright.training.files import Run
+        from pegwright.training.fine_tuning import Origin
     torch.set_num_threads(cores)
+    start = None if origin is None else Origin(origin, tasks[what])
 
-    def plan(name: str, target: str, **settings: object) -> Run:
+    def plan(name: str, target: str, settings: list[tuple[str, object]]) -> Run:
         words = ["pegwright", "train", target, "--scene", scene, "--seed", str(seed)]
-        for option, value in settings.items():
+        for option, value in settings:
             words += [f"--{option}", str(value)] if value else []
-        return Run(
-            name, out, scene, seed, shlex.join([*words, "--out", "DIR"]), loaded.model_dump_json()
-        )
+        inputs = loaded.model_dump_json() + (start.model.sha256 if start else "")
+        if name in tasks and name not in TASKS:
+            inputs += Path(inspect.getfile(tasks[name])).read_bytes().decode(errors="replace")
+        return Run(name, out, scene, seed, shlex.join([*words, "--out", "DIR"]), inputs)
 
-    if what == "locate":
-        source = {"pictures": pictures} if pictures else {"layouts": layouts}
-        runs = [plan(name, what, samples=samples, **source) for name in locate.NETWORKS]
+    counts = {name: samples or task.budget.samples for name, task in tasks.items()}
+    if tasks:
+        more = [("cells", cells), *(("plugin", plugin) for plugin in plugins), ("from", origin)]
+        runs = [plan(name, name, [("samples", count), *more]) for name, count in counts.items()]
     else:
-        names = TASKS if what == "policies" else [what]
-        counts = {name: samples or TASKS[name].budget.samples for name in names}
-        runs = [plan(name, name, samples=count, cells=cells) for name, count in counts.items()]
+        source = ("pictures", pictures) if pictures else ("layouts", layouts)
+        runs = [plan(name, what, [("samples", samples), source]) for name in locate.NETWORKS]
     unfinished = [run for run in runs if not run.is_finished()]
-    if pictures and unfinished:
-        labels = read_labels(pictures, loaded)
-        shown = list(options.with_progress(layouts_from(labels, loaded), len(labels), "Pictures"))
-    elif what == "locate" and unfinished:
-        shown = render(out, scene, layouts, seed, cores)
-    for run in unfinished:
-        with _progress(run.name, run.work) as report:
-            if what == "locate":
-                train, usual = locate.NETWORKS[run.name]
-                train(loaded, shown, run, samples or usual, report)
-            else:
-                ppo.train_policy(
-                    TASKS[run.name], loaded, run, counts[run.name], cells, cores, report
-                )
+    with options.cluster(ray if unfinished else None, workers, *plugins) as cluster:
+        if pictures and unfinished:
+            labels = read_labels(pictures, loaded)
+            read = layouts_from(labels, loaded)
+            shown = list(options.with_progress(read, len(labels), "Pictures"))
+        elif not tasks and unfinished:
+            shown = render(out, scene, layouts, seed, cluster or cores)
+        for run in unfinished:
+            with _progress(run.name, run.work) as report:
+                if tasks:
+                    job = (tasks[run.name], loaded, run, counts[run.name], cells, cores, report)
+                    ppo.train_policy(*job, origin=start, cluster=cluster, plugins=plugins)
+                else:
+                    train, usual = locate.NETWORKS[run.name]
+                    train(loaded, shown, run, samples or usual, report)
     for run in runs:
         print(f"{'Saved' if run in unfinished else 'Already trained:'} {run.model}")
     print(f"Use with --models {shlex.quote(str(out))}")
+
+
+def _tasks_named(what: str, plugins: list[Path]) -> dict[str, type[Task]]:
+    """None for the estimator."""
+    known = known_tasks(plugins)
+    choices = {name: {name: task} for name, task in known.items()} | {
+        "policies": TASKS,
+        "locate": {},
+    }
+    if what not in choices:
+        raise unknown_task(what, choices)
+    return choices[what]
 
 
 @contextmanager

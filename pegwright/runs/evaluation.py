@@ -1,16 +1,17 @@
 """Many episodes on all cores, and their figures."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
 
 from pegwright.runs.episode import Episode, Runner
-from pegwright.runs.workers import available_cores, map_in_order
+from pegwright.runs.workers import Workers, map_in_order
 
 PUBLISHED_SEED = 1_000_000  # training draws its seeds below this
+EPISODE = "the episode with --seed {}"
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,10 @@ def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
 
 
 def run_episodes(
-    runner: Runner, episodes: int, seed: int = PUBLISHED_SEED, workers: int | None = None
-) -> Iterator[Episode]:
+    runner: Runner, episodes: int, seed: int = PUBLISHED_SEED, workers: Workers = None
+) -> Generator[Episode, None, None]:
     """In order. Episode i has the seed `seed + i`, and is the same with any number of workers."""
-    workers = min(workers or available_cores(), episodes)
-    return map_in_order(runner.run, range(seed, seed + episodes), workers)
+    return map_in_order(runner.run, range(seed, seed + episodes), workers, EPISODE)
 
 
 def summarise(episodes: Iterable[Episode]) -> Evaluation:

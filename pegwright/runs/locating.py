@@ -16,7 +16,8 @@ from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
 from pegwright.models import ModelShelf
 from pegwright.runs.episode import blaming
-from pegwright.runs.workers import available_cores, map_in_order
+from pegwright.runs.evaluation import EPISODE
+from pegwright.runs.workers import Workers, map_in_order
 from pegwright.sim.scene import Scene
 from pegwright.sim.world import World
 from pegwright.skills import NODES, Workplace
@@ -58,11 +59,11 @@ class _TimedFeed:
 
 
 def sightings(
-    scene: Scene, episodes: int, seed: int, models: Path | None = None, workers: int | None = None
+    scene: Scene, episodes: int, seed: int, models: Path | None = None, workers: Workers = None
 ) -> Iterator[tuple[Sighting | None, Sighting | None]]:
     """Of the hole and of the peg, for each episode."""
-    workers = min(workers or available_cores(), episodes)
-    return map_in_order(partial(_sight_both, scene, models), range(seed, seed + episodes), workers)
+    seeds = range(seed, seed + episodes)
+    return map_in_order(partial(_sight_both, scene, models), seeds, workers, EPISODE)
 
 
 def accuracy(all_sightings: Iterable[Sighting | None]) -> Accuracy:

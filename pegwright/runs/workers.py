@@ -1,19 +1,45 @@
-"""Spreads jobs over the cores."""
+"""Spreads jobs over this machine's cores or a cluster's. Each job gives exactly one result."""
 
-import multiprocessing
 import os
-import signal
+import pickle
 import sys
-import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ProcessPoolExecutor
-from typing import Any, TypeVar
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from operator import length_hint
+from typing import Any, Generic, Protocol, TypeVar
+
+from pegwright.errors import InputError
+from pegwright.runs.worker import Greeting, LocalWorker, Reply, Worker
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
 
-_work: Callable[[Any], Any]  # in a worker
+ATTEMPTS = 3
+_JOBS_AHEAD = 16  # for each worker: how far results may run ahead of a slow one
+_PATIENCE_S = 60
+
+
+class WorkerLost(InputError):
+    """Workers died again and again at the same thing."""
+
+
+class Site(Protocol):
+    """Where workers come from."""
+
+    @property
+    def size(self) -> int: ...
+
+    def hire(self) -> Worker: ...
+
+    def pack(self, work: Callable[[Any], Any]) -> bytes: ...
+
+
+# A number of this machine's cores, None for all of them, or a cluster.
+Workers = int | Site | None
 
 
 def available_cores() -> int:
@@ -22,41 +48,112 @@ def available_cores() -> int:
     return os.cpu_count() or 1
 
 
+@dataclass(frozen=True)
+class Cores:
+    size: int
+
+    def hire(self) -> Worker:
+        return LocalWorker()
+
+    def pack(self, work: Callable[[Any], Any]) -> bytes:
+        return pickle.dumps(work)
+
+
 def map_in_order(
-    work: Callable[[Job], Result], jobs: Iterable[Job], workers: int
-) -> Iterator[Result]:
-    """Like `map`. Each worker gets `work` once, and few jobs wait at any time."""
-    if workers <= 1:
+    work: Callable[[Job], Result], jobs: Iterable[Job], workers: Workers, what: str = "job {}"
+) -> Generator[Result, None, None]:
+    """Like `map`, with no more workers than jobs. A single local worker is this process itself.
+
+    `what` names a job in messages.
+    """
+    site = Cores(workers or available_cores()) if isinstance(workers, int | None) else workers
+    size = min(site.size, length_hint(jobs, site.size))
+    if isinstance(site, Cores) and size <= 1:
         yield from map(work, jobs)
-        return
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), _start, (work,))
-    waiting: deque[Future[Result]] = deque()
-    try:
-        for job in jobs:
-            waiting.append(pool.submit(_do, job))
-            if len(waiting) >= 16 * workers:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
-    finally:
-        pool.shutdown(cancel_futures=True)
+    elif size:
+        with closing(Pool(work, site, size, what)) as pool:
+            yield from pool.map(jobs)
 
 
-def _start(work: Callable[[Any], Any]) -> None:
-    """A worker leaves Ctrl-C to its parent, and does not outlive it."""
-    global _work
-    _work = work
-    sys.stdout = sys.stderr  # the parent may have promised its output to JSON
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_leave_with_parent, daemon=True).start()
+@dataclass
+class _Ticket:
+    job: Any
+    deaths: int = 0
+    reply: Reply | None = None
 
 
-def _leave_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
+class Pool(Generic[Job, Result]):
+    """Each worker gets `work` once and holds one job at a time, so a death has one suspect."""
 
+    def __init__(self, work: Callable[[Job], Result], site: Site, size: int, what: str) -> None:
+        self._site, self._size, self._what = site, size, what
+        self._greeting = pickle.dumps(Greeting(site.pack(work)))
+        self._workers: set[Worker] = set()
+        self._idle: deque[Worker] = deque()
+        self._asked: dict[Future[bytes], tuple[Worker, _Ticket]] = {}
+        self._waiting: deque[_Ticket] = deque()
 
-def _do(job: Any) -> Any:
-    return _work(job)
+    def map(self, jobs: Iterable[Job]) -> Iterator[Result]:
+        """In order; so is a job's exception raised. Take all results before calling it again."""
+        while len(self._workers) < self._size:
+            self._hire()
+        fresh, unreturned = map(_Ticket, jobs), deque[_Ticket]()
+        while True:
+            for ticket in islice(fresh, _JOBS_AHEAD * self._size - len(unreturned)):
+                unreturned.append(ticket)
+                self._waiting.append(ticket)
+            if not unreturned:
+                return
+            while self._idle and self._waiting:
+                ticket = self._waiting.popleft()
+                self._ask(self._idle.popleft(), ticket, pickle.dumps(ticket.job))
+            if reply := unreturned[0].reply:
+                unreturned.popleft()
+                yield reply.unpack()
+            else:
+                self._collect()
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().dismiss()
+
+    def _hire(self, deaths: int = 0) -> None:
+        worker = self._site.hire()
+        self._workers.add(worker)
+        self._ask(worker, _Ticket(Greeting(), deaths), self._greeting)
+
+    def _ask(self, worker: Worker, ticket: _Ticket, message: bytes) -> None:
+        self._asked[worker.ask(message)] = worker, ticket
+
+    def _collect(self) -> None:
+        answered, _ = wait(self._asked, _PATIENCE_S, FIRST_COMPLETED)
+        if not answered and all(isinstance(t.job, Greeting) for _, t in self._asked.values()):
+            print("No worker has started yet. Are all the cores taken?", file=sys.stderr)
+        for answer in answered:
+            worker, ticket = self._asked.pop(answer)
+            if death := answer.exception():
+                self._replace(worker, ticket, str(death).splitlines()[0].rstrip("."))
+                continue
+            ticket.reply = reply = pickle.loads(answer.result())
+            if isinstance(ticket.job, Greeting):
+                reply.unpack()
+            self._idle.append(worker)
+
+    def _replace(self, worker: Worker, ticket: _Ticket, how: str) -> None:
+        self._workers.remove(worker)
+        worker.dismiss()
+        ticket.deaths += 1
+        starting = isinstance(ticket.job, Greeting)
+        doing = "starting" if starting else f"running {self._what.format(ticket.job)}"
+        if ticket.deaths >= ATTEMPTS:
+            raise WorkerLost(
+                f"{ATTEMPTS} workers in a row died while {doing} ({how}). "
+                "To see why, run it with --workers 1 and PYTHONFAULTHANDLER=1."
+            )
+        print(f"A worker died while {doing} ({how}). Trying again.", file=sys.stderr)
+        if not starting:
+            self._waiting.appendleft(ticket)
+        self._hire(ticket.deaths if starting else 0)
+        # A machine that fails takes its idle workers along, and no job is to blame for those.
+        while self._idle:
+            self._ask(self._idle.popleft(), _Ticket(Greeting()), pickle.dumps(Greeting()))

@@ -1,6 +1,6 @@
 """Runs a task's episodes side by side, starting each cell again as it ends."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -26,6 +26,12 @@ class Outcome:
     ended: Mask
     timed_out: Mask
     periods: Array
+
+
+def joined(outcomes: Iterable[Outcome]) -> Outcome:
+    """The outcomes of several batches, as one batch's."""
+    fields = zip(*(vars(outcome).values() for outcome in outcomes), strict=True)
+    return Outcome(*map(np.concatenate, fields))
 
 
 class Episodes:
@@ -107,5 +113,4 @@ class Mixture:
 
     def step(self, actions: Tensor) -> Outcome:
         stepped = self._pool.map(Episodes.step, self._parts, np.split(actions, self._borders))
-        outcomes = [vars(outcome).values() for outcome in stepped]
-        return Outcome(*map(np.concatenate, zip(*outcomes, strict=True)))
+        return joined(stepped)

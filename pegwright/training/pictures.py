@@ -1,7 +1,9 @@
 """Renders the estimator's data set: of each layout, a wide window and each part's close one."""
 
 import hashlib
+import io
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -15,7 +17,7 @@ from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.pose import Array, Mask, Pose
 from pegwright.errors import make_folder
 from pegwright.perception import looks
-from pegwright.runs.workers import map_in_order
+from pegwright.runs.workers import Workers, map_in_order
 from pegwright.sim.clutter import draw_decor
 from pegwright.sim.renderer import shared_renderer
 from pegwright.sim.scene import Scene
@@ -41,28 +43,35 @@ def wide_look(scene: Scene) -> looks.Look:
     return looks.wide_look(scene.part, scene.placement.centre, scene.placement.spread)
 
 
-def data_set(scene: Scene, out: Path, count: int, seed: int, workers: int) -> Iterator[Layout]:
+def data_set(scene: Scene, out: Path, count: int, seed: int, workers: Workers) -> Iterator[Layout]:
     """Renders the layouts that `out` does not hold yet for this scene and seed, and yields all."""
     facts = scene.model_dump_json(
         include={"arm", "part", "placement", "camera", "clutter"}
     ).encode()
     folder = out / "training" / f"pictures-{hashlib.sha256(facts).hexdigest()[:8]}-{seed}"
     make_folder(folder)
-    return map_in_order(partial(_stored, scene, folder, seed), range(count), workers)
+    paths = [folder / f"{index:06}.npz" for index in range(count)]
+    missing = {index: path for index, path in enumerate(paths) if not path.exists()}
+    # Workers may be on other machines, so the files are written here.
+    work = partial(_rendered, scene, seed)
+    with closing(map_in_order(work, list(missing), workers, "layout {}")) as rendered:
+        for index, path in enumerate(paths):
+            if index in missing:
+                partial_path = path.with_suffix(".partial.npz")
+                partial_path.write_bytes(next(rendered))
+                partial_path.replace(path)
+            yield _read(path)
 
 
-def _stored(scene: Scene, folder: Path, seed: int, index: int) -> Layout:
-    path = folder / f"{index:06}.npz"
-    if not path.exists():
-        layout = render_layout(scene, np.random.default_rng([seed, index]))
-        partial_path = path.with_suffix(".partial.npz")
-        packed = [cv2.imencode(".png", picture)[1] for picture in layout.pictures]
-        windows = np.array(layout.windows)
-        np.savez(
-            partial_path, *packed, places=layout.places, present=layout.present, windows=windows
-        )
-        partial_path.replace(path)
-        return layout
+def _rendered(scene: Scene, seed: int, index: int) -> bytes:
+    layout, file = render_layout(scene, np.random.default_rng([seed, index])), io.BytesIO()
+    packed = [cv2.imencode(".png", picture)[1] for picture in layout.pictures]
+    windows = np.array(layout.windows)
+    np.savez(file, *packed, places=layout.places, present=layout.present, windows=windows)
+    return file.getvalue()
+
+
+def _read(path: Path) -> Layout:
     with np.load(path) as saved:
         unpacked = [cv2.imdecode(saved[f"arr_{i}"], cv2.IMREAD_GRAYSCALE) for i in range(3)]
         return Layout(

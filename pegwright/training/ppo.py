@@ -1,5 +1,9 @@
 """Trains a task's policy by PPO with GAE, on a batch of MuJoCo cells."""
 
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from copy import deepcopy
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,133 +14,177 @@ from rsl_rl.modules import GaussianDistribution
 from rsl_rl.storage import RolloutStorage
 from tensordict import TensorDict
 
+from pegwright.models import Tensor
+from pegwright.runs.workers import Pool, Site
 from pegwright.sim.scene import Scene
-from pegwright.sim.simulation import Simulation
 from pegwright.skills.interface import ACTIONS, PolicyManifest
-from pegwright.training.episodes import Mixture, Outcome
+from pegwright.training.episodes import Outcome
 from pegwright.training.files import Report, Run, best_device
-from pegwright.training.networks import Squash, deterministic_policy
+from pegwright.training.fine_tuning import Origin
+from pegwright.training.networks import deterministic_policy
+from pegwright.training.rollouts import SMALLEST_BATCH, FarGatherer, Gatherer, Order, Rollout
 from pegwright.training.task import Task
+from pegwright.training.tasks import known_tasks
 
-HORIZON = 24
-_SMALLEST_BATCH = 16  # below this, a thread spends its time waiting for Python's lock
-_FIRST_NOISE = 0.6
-_FIRST_KL, _LAST_KL = 0.04, 0.01
+_GENTLEST_RATE = 1e-5  # the least to which rsl-rl adapts the learning rate
 
 
 def train_policy(
-    kind: type[Task], scene: Scene, run: Run, samples: int, cells: int, threads: int, report: Report
+    kind: type[Task],
+    scene: Scene,
+    run: Run,
+    samples: int,
+    cells: int,
+    threads: int,
+    report: Report,
+    *,
+    origin: Origin | None = None,
+    cluster: Site | None = None,
+    plugins: Sequence[str | Path] = (),
 ) -> None:
-    """Resumes from the run's checkpoint if it has one, and ends by exporting the model."""
+    """Resumes from the run's checkpoint if it has one, and ends by exporting the model.
+
+    Training from an `origin` goes on as training ends: at full difficulty, with little noise and
+    small updates. A `cluster` gathers the experience, and finds the task in `plugins`.
+    """
     checkpoint = run.restore()
     done: int = checkpoint["samples"] if checkpoint else 0
+
+    def done_share() -> float:
+        return 1.0 if origin else done / samples
+
     torch.manual_seed(run.seed + done)
-    tasks = _share_out(kind, scene, cells, threads, np.random.default_rng([run.seed, done]))
-    learner = _Learner(tasks, done / samples, threads)
+    seed, budget = (run.seed, done), kind.budget
+    # Beside a cluster, a few cells here give the networks' shapes and the export's examples.
+    near = Gatherer(kind, scene, SMALLEST_BATCH if cluster else cells, threads, seed, done_share())
+    parts = max(1, min(cluster.size, cells // SMALLEST_BATCH)) if cluster else 1
+    cells -= cells % parts
+    learner = _Learner(kind, near, cells, origin)
     if checkpoint:
         learner.ppo.load(checkpoint, None, strict=True)
+    task = kind.name if cluster and known_tasks(plugins).get(kind.name) is kind else kind
+    far = FarGatherer(task, tuple(plugins), scene, cells // parts)
+    warm = min(budget.warm_up * cells * budget.horizon, samples // 2) if origin else 0
     with (
+        _gathering(near, far, cluster, parts) as gather,
         run.curves(done) as curves,
         run.checkpoints(lambda: learner.ppo.save() | {"samples": done}) as save_if_due,
     ):
         while done < samples:
-            figures = learner.iterate(done / samples)
-            done += cells * HORIZON
+            noise = learner.anneal(done_share())
+            rollout = gather(Order(learner.ppo.actor.mlp, noise, done_share(), (run.seed, done)))
+            torch.set_num_threads(threads)
+            figures = learner.learn(rollout, critic_alone=done < warm)
+            figures["noise"] = float(noise[:6].mean())
+            done += cells * budget.horizon
             for name, value in figures.items():
                 curves.add_scalar(name, value, done)
             report(done, samples, f"success {figures.get('success', 0):.0%}")
             save_if_due()
     manifest = PolicyManifest(**run.provenance(done), interface=kind.interface)
-    policy = deterministic_policy(learner.squash, learner.ppo.actor.mlp)
-    run.export(policy, torch.from_numpy(learner.episodes.observation), manifest)
+    policy = deterministic_policy(near.squash, learner.ppo.actor.mlp)
+    run.export(policy, torch.from_numpy(near.episodes.observation), manifest)
 
 
-def _share_out(
-    kind: type[Task], scene: Scene, cells: int, threads: int, rng: np.random.Generator
-) -> list[Task]:
-    """Cuts the cells of each variant into a batch for each thread."""
-    variants = kind.variants(scene)
-    others = [max(1, round(cells * share)) for _, share in variants[1:]]
-    tasks = []
-    for (variant, _), count in zip(variants, [cells - sum(others), *others], strict=True):
-        batches = max(1, min(threads, count // _SMALLEST_BATCH))
-        for size in map(len, np.array_split(range(count), batches)):
-            tasks.append(kind(Simulation(variant, rng.spawn(1)[0], "mujoco", size), size))
-    return tasks
+@contextmanager
+def _gathering(
+    near: Gatherer, far: FarGatherer, cluster: Site | None, parts: int
+) -> Iterator[Callable[[Order], Rollout]]:
+    if cluster is None:
+        yield near
+        return
+
+    def gather(order: Order) -> Rollout:
+        mlp, noise = deepcopy(order.mlp).cpu(), order.noise.cpu()
+        orders = [Order(mlp, noise, order.done_share, (*order.seed, 1 + i)) for i in range(parts)]
+        return Rollout.of(list(pool.map(orders)))
+
+    with closing(Pool(far, cluster, parts, "a rollout")) as pool:
+        yield gather
 
 
 class _Learner:
-    def __init__(self, tasks: list[Task], done_share: float, threads: int) -> None:
-        self._tasks, self.task, self._threads = tasks, tasks[0], threads
-        self._tell_tasks(done_share)
-        self.episodes = Mixture(tasks, threads)
-        self.device = best_device()
-        self.squash = Squash(type(self.task))
-        seen, budget = self._seen(), self.task.budget
+    def __init__(self, kind: type[Task], near: Gatherer, cells: int, origin: Origin | None) -> None:
+        self._budget = budget = kind.budget
+        self._device = best_device()
+        seen = self._as_groups(*(values[:1].repeat(cells, axis=0) for values in near.seen()))
         groups = {"actor": ["sensors"], "critic": ["sensors", "truth"]}
-        noise = {"class_name": GaussianDistribution, "init_std": _FIRST_NOISE, "std_type": "log"}
-        actor = MLPModel(seen, groups, "actor", ACTIONS, budget.hidden, distribution_cfg=noise)
+        std = budget.last_noise if origin else budget.first_noise
+        noise = {"class_name": GaussianDistribution, "init_std": std, "std_type": "log"}
+        hidden = origin.hidden if origin else budget.hidden
+        actor = MLPModel(seen, groups, "actor", ACTIONS, hidden, distribution_cfg=noise)
         critic = MLPModel(seen, groups, "critic", 1, budget.hidden)
         last: Any = actor.mlp[-1]
         with torch.no_grad():
             last.weight *= 0.05
             last.bias.zero_()
-            last.bias[-1] = self.task.first_hand_action
+            last.bias[-1] = kind.first_hand_action
+        if origin:
+            origin.fill(deterministic_policy(near.squash, actor.mlp), near.episodes.observation)
         self.ppo = PPO(
             actor,
             critic,
-            RolloutStorage("rl", len(seen), HORIZON, seen, [ACTIONS], self.device),
-            num_learning_epochs=5,
-            num_mini_batches=6,
+            RolloutStorage("rl", cells, budget.horizon, seen, [ACTIONS], self._device),
+            num_learning_epochs=budget.epochs,
+            num_mini_batches=budget.minibatches,
             gamma=budget.discount,
             lam=budget.trace,
             entropy_coef=budget.entropy,
+            learning_rate=_GENTLEST_RATE if origin else budget.learning_rate,
             use_clipped_value_loss=False,
-            device=self.device,
+            device=self._device,
         )
 
-    def iterate(self, done_share: float) -> dict[str, float]:
-        """Gathers one batch of experience and learns from it. Returns figures for the curves."""
-        ppo, outcomes = self.ppo, []
-        self._tell_tasks(done_share)
-        noise = self._anneal()
-        torch.set_num_threads(1)  # its idle threads would spin on the cores that the cells need
-        with torch.no_grad():
-            seen = self._seen()
-            for _ in range(HORIZON):
-                outcome = self.episodes.step(ppo.act(seen).cpu().numpy())
-                outcomes.append(outcome)
-                seen = self._seen()
-                reward, ended, timed_out = (
-                    torch.as_tensor(values, dtype=torch.float32, device=self.device)
-                    for values in (outcome.reward, outcome.ended, outcome.timed_out)
-                )
-                ppo.process_env_step(seen, reward, ended, {"time_outs": timed_out})
-            ppo.compute_returns(seen)
-        torch.set_num_threads(self._threads)
-        losses, _ = ppo.update()
-        figures = {"noise": noise, "learning_rate": ppo.learning_rate}
-        return _summary(outcomes) | figures | {f"loss/{k}": v for k, v in losses.items()}
-
-    def _tell_tasks(self, done_share: float) -> None:
-        for task in self._tasks:
-            task.done_share = done_share
-
-    def _anneal(self) -> float:
+    def anneal(self, done_share: float) -> torch.Tensor:
         """The exported policy has no noise to shake it loose, so it must learn to do without."""
-        late = float(np.clip(2 * self.task.done_share - 1, 0, 1))
-        self.ppo.desired_kl = _FIRST_KL + late * (_LAST_KL - _FIRST_KL)
+        budget, late = self._budget, float(np.clip(2 * done_share - 1, 0, 1))
+        self.ppo.desired_kl = budget.first_kl + late * (budget.last_kl - budget.first_kl)
+        most = budget.first_noise + late * (budget.last_noise - budget.first_noise)
         distribution: Any = self.ppo.actor.distribution
-        log_noise = distribution.log_std_param.data
-        log_noise.clamp_(
-            max=float(np.log(_FIRST_NOISE + late * (self.task.budget.last_noise - _FIRST_NOISE)))
-        )
-        return float(log_noise[:6].exp().mean())
+        noise: torch.Tensor = distribution.log_std_param.data.clamp_(max=float(np.log(most))).exp()
+        return noise
 
-    def _seen(self) -> TensorDict:
-        sensors = self.squash(torch.from_numpy(self.episodes.observation))
-        groups = {"sensors": sensors, "truth": torch.from_numpy(self.episodes.truth)}
-        return TensorDict(groups, batch_size=[len(sensors)], device=self.device)
+    def learn(self, rollout: Rollout, critic_alone: bool) -> dict[str, float]:
+        """One update. Returns figures for the curves."""
+        self._store(rollout)
+        with self._actor_frozen() if critic_alone else nullcontext():
+            losses, _ = self.ppo.update()
+        figures = _summary(rollout.outcomes) | {"learning_rate": self.ppo.learning_rate}
+        return figures | {f"loss/{name}": value for name, value in losses.items()}
+
+    @torch.no_grad()
+    def _store(self, rollout: Rollout) -> None:
+        """What `PPO.act` would have noted, had it chosen the actions itself."""
+        ppo, step = self.ppo, self.ppo.transition
+        distribution: Any = ppo.actor.distribution
+        seen = [self._as_groups(*now) for now in zip(rollout.sensors, rollout.truth, strict=True)]
+        for period, outcome in enumerate(rollout.outcomes):
+            step.actions, reward, ended, timed_out = (
+                torch.as_tensor(v, dtype=torch.float32, device=self._device)
+                for v in (rollout.actions[period], outcome.reward, outcome.ended, outcome.timed_out)
+            )
+            step.observations, step.values = seen[period], ppo.critic(seen[period])
+            distribution.update(ppo.actor.mlp(seen[period]["sensors"]))
+            step.actions_log_prob = ppo.actor.get_output_log_prob(step.actions)
+            step.distribution_params = ppo.actor.output_distribution_params
+            ppo.process_env_step(seen[period + 1], reward, ended, {"time_outs": timed_out})
+        ppo.compute_returns(seen[-1])
+
+    @contextmanager
+    def _actor_frozen(self) -> Iterator[None]:
+        """A fresh critic's advantages are noise, which would undo what the actor knows."""
+        ppo, groups = self.ppo, self.ppo.optimizer.param_groups
+        ppo.actor.requires_grad_(False)
+        ppo.schedule, groups[0]["lr"] = "fixed", self._budget.learning_rate
+        try:
+            yield
+        finally:
+            ppo.actor.requires_grad_(True)
+            ppo.schedule, groups[0]["lr"] = "adaptive", ppo.learning_rate
+
+    def _as_groups(self, sensors: Tensor, truth: Tensor) -> TensorDict:
+        groups = {"sensors": torch.from_numpy(sensors), "truth": torch.from_numpy(truth)}
+        return TensorDict(groups, batch_size=[len(sensors)], device=self._device)
 
 
 def _summary(outcomes: list[Outcome]) -> dict[str, float]:

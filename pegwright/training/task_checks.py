@@ -5,8 +5,8 @@ import inspect
 import re
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from pegwright.cell.pose import Array
 from pegwright.errors import InputError, quoted
 from pegwright.skills.interface import Interface
 from pegwright.skills.observations import TERMS
@@ -111,7 +111,7 @@ def _mistake_in_verdict(verdict: object, cells: int) -> str | None:
     return None
 
 
-def check_finite(task: Task, values: Array, what: str) -> None:
+def check_finite(task: Task, values: ArrayLike, what: str) -> None:
     if not np.isfinite(values).all():
         raise InputError(
             f"{place_of(type(task), 'judge')} gave NaN or infinity as {what}. "

@@ -2,11 +2,11 @@
 
 import difflib
 import inspect
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from types import ModuleType
 
-from pegwright.errors import InputError
+from pegwright.errors import InputError, quoted
 from pegwright.training.task import Task
 from pegwright.training.task_checks import check_task, place_of
 from pegwright.training.tasks.align import AlignTask
@@ -38,12 +38,16 @@ def find_task(task: str | type[Task], plugins: Sequence[str | Path] = ()) -> typ
         return task
     tasks = known_tasks(plugins)
     if task not in tasks:
-        near = [f" Did you mean '{name}'?" for name in difflib.get_close_matches(task, tasks, 1)]
-        raise InputError(
-            f"There is no task '{task}'.{''.join(near)} Choose {', '.join(tasks)}, "
-            "or give the plug-in that defines it."
-        )
+        raise unknown_task(task, tasks)
     return tasks[task]
+
+
+def unknown_task(name: str, choices: Collection[str]) -> InputError:
+    near = difflib.get_close_matches(name.lower(), choices, 1)
+    return InputError(
+        f"Cannot train {quoted(name)}.{f' Did you mean {near[0]!r}?' if near else ''} "
+        f"Choose one of {', '.join(choices)}, or give the plug-in that defines it."
+    )
 
 
 def _tasks_in(module: ModuleType) -> list[type[Task]]:
