@@ -1,5 +1,7 @@
 """Tasks as Gymnasium environments, and the way back from a stock learner to a tree."""
 
+from pathlib import Path
+
 import gymnasium
 import numpy as np
 import pytest
@@ -15,7 +17,7 @@ from pegwright.training.environments import register
 from pegwright.training.export import export_policy
 from pegwright.training.sb3 import actor_of, make_vec_env
 
-PLUGINS = []
+PLUGINS = [Path(__file__).parents[2] / "examples/learned" / f for f in ("pull_out.py", "place.py")]
 UP = np.float32([0, 0, 0.3, 0, 0, 0])
 
 
