@@ -15,7 +15,7 @@ from types import ModuleType
 from typing import Any
 
 from pegwright.errors import InputError, missing_extra, quoted
-from pegwright.runs.worker import Desk, Worker
+from pegwright.worker import Desk, Worker
 
 _QUIET = {
     "RAY_USAGE_STATS_ENABLED": "0",

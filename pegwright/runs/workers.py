@@ -13,7 +13,7 @@ from operator import length_hint
 from typing import Any, Generic, Protocol, TypeVar
 
 from pegwright.errors import InputError
-from pegwright.runs.worker import Greeting, LocalWorker, Reply, Worker
+from pegwright.worker import Greeting, LocalWorker, Reply, Worker
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")

@@ -40,7 +40,8 @@ def _mistake_in(kind: type[Task]) -> str | None:
             return f"sets {name}, which belongs inside interface = Interface(...)."
         if name in Budget.__dataclass_fields__:
             return f"sets {name}, which belongs inside budget = Budget(...)."
-        for near in difflib.get_close_matches(name, _SETTINGS, n=1, cutoff=0.85):
+        unset = [setting for setting in _SETTINGS if setting not in vars(kind)]
+        for near in difflib.get_close_matches(name, unset, n=1, cutoff=0.8):
             return f"sets '{name}', which nothing reads. Did you mean '{near}'?"
     if inspect.isabstract(kind):
         lacks = " or ".join(sorted(kind.__abstractmethods__))

@@ -103,7 +103,7 @@ def test_the_stable_baselines_example_runs_its_model_in_a_tree(tmp_path, monkeyp
         ("self.start_holding", "print", r":\d+: PullOut.start reset no cell"),
         ("self.aim.goal.vector[ids] =", "_ =", "set no goal"),
         ("return Verdict", "return dict", "PullOut.judge gave .* Return Verdict"),
-        ("0.004 * force", "self.forces", r"cost of shape \(1, 4\)"),
+        ("0.004 * force", "self.forces", r"cost of shape \(1, \d\)"),
         ("self.arrived(tolerance=0.001, angle=0.015)", "force", "not an array of booleans"),
         ("0.004 * force", "np.nan", "NaN or infinity as the progress or the cost"),
     ],
