@@ -1,3 +1,14 @@
 """Recognising the contact state, and correcting by it."""
 
-NODES: tuple[type, ...] = ()
+from pegwright.skills.contact.corrections import (
+    Descend,
+    PressHome,
+    SearchSurface,
+    Straighten,
+    Unjam,
+    YieldSideways,
+)
+
+NODES: tuple[type, ...] = (
+    *(Descend, SearchSurface, YieldSideways, Straighten, Unjam, PressHome),
+)

@@ -1,0 +1,1 @@
+"""From the wrist's wrench and the arm's motion to the peg's contact state."""

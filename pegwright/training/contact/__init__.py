@@ -1,0 +1,1 @@
+"""Trains the contact-state recognisers on the engine's true contacts."""
