@@ -56,6 +56,10 @@ class Spatial:
         x, y, z, about_x, about_y, about_z = (six[..., axis] for axis in range(6))
         return cls(x + 1j * y, z, about_y - 1j * about_x, about_z)
 
+    def lean_at(self, height: Array | float) -> Level:
+        """A wrench's moment about a point this much higher."""
+        return self.lean - height * self.across
+
 
 class Senses:
     """Names the columns of rows from `sense`, of shape (..., columns)."""
@@ -64,7 +68,8 @@ class Senses:
         self.peg = Spatial.of(rows[..., 0:6])  # from the hole
         self.motion = Spatial.of(rows[..., 6:12])  # of the tool, a second
         self.lag = Spatial.of(rows[..., 18:24] - rows[..., 6:12])  # which the damper resists
-        self._tips = rows[..., 32] + 1j * rows[..., 33], rows[..., 34]
+        self.depth, self.tool_height = -self.peg.up, -rows[..., 34]  # of and from the pin tips
+        self._tips_aside = rows[..., 32] + 1j * rows[..., 33]
         # Two measures of the hole's wrench on the peg, about the middle of the pin tips. The
         # controller's spring has far less noise than the wrist, but leaves out the damper.
         self.felt = self._about_tips(rows[..., 24:30])
@@ -72,7 +77,7 @@ class Senses:
         self.stiffness, self.max_force = rows[..., 30:32], rows[..., 35]
 
     def _about_tips(self, about_tool: Array) -> Spatial:
-        wrench, (aside, height) = Spatial.of(about_tool), self._tips
-        lean = wrench.lean - height * wrench.across + aside * wrench.up
+        wrench, aside = Spatial.of(about_tool), self._tips_aside
+        lean = wrench.lean_at(-self.tool_height) + aside * wrench.up
         twist = wrench.twist - (aside.conjugate() * wrench.across).imag
         return Spatial(wrench.across, wrench.up, lean, twist)

@@ -8,7 +8,10 @@ from pegwright.skills.contact.corrections import (
     Unjam,
     YieldSideways,
 )
+from pegwright.skills.contact.recognition import InContactState, RecogniseContact
+from pegwright.skills.contact.seating import AwaitSeating
 
 NODES: tuple[type, ...] = (
+    *(RecogniseContact, InContactState, AwaitSeating),
     *(Descend, SearchSurface, YieldSideways, Straighten, Unjam, PressHome),
 )

@@ -40,6 +40,11 @@ def is_probing(seed: int) -> bool:
     return seed % 2 == 0
 
 
+def training_seeds(first: int, probes: int, insertions: int) -> list[int]:
+    even = first + first % 2
+    return [*range(even, even + 2 * probes, 2), *range(even + 1, even + 2 * insertions, 2)]
+
+
 def gather(scene: Scene, seed: int) -> Readings:
     """One episode on PyBullet, from just above the block."""
     with Simulation(scene, np.random.default_rng(seed)) as sim:

@@ -36,7 +36,7 @@ def label(facts: Array) -> Ids:
     two_point = opposed >= states.TOUCH
     tests = {
         states.SEATED: seated > 0,
-        states.FREE: resting + inside < states.TOUCH,
+        states.FREE: (net < states.TOUCH) & ~two_point,
         states.SURFACE: resting >= np.minimum(inside, states.TOUCH),
         states.JAMMED: two_point & (net >= states.HOLD) & (np.abs(speed) < states.STILL),
         states.TWO_POINT: two_point,

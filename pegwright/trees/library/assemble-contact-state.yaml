@@ -11,7 +11,18 @@ trees:
             - Sequence:
                 - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
                 - SubTree: {ID: Approach, _autoremap: true}
+                - SubTree: {ID: InsertByContactState, hole: "{hole}", cause: "{cause}"}
       - Release
+
+  # The corrections come and go, so one leaf beside them keeps the time.
+  InsertByContactState:
+    Parallel:
+      success_count: 1
+      children:
+        - AwaitSeating: {hole: "{hole}", timeout: 7 s, cause: "{cause}"}
+        - ReactiveSequence:
+            - RecogniseContact: {hole: "{hole}", state: "{contact}"}
+            - SubTree: {ID: Correct, _autoremap: true}
 
   Correct:
     Switch5:

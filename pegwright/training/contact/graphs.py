@@ -1,0 +1,129 @@
+"""Fitted recognisers as ONNX graphs."""
+
+import tempfile
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import onnx.numpy_helper
+import onnx.parser
+import skl2onnx
+
+from pegwright.cell.pose import Array
+from pegwright.errors import InputError
+from pegwright.models import GRAPH, MANIFEST, Manifest
+from pegwright.perception.contact import features
+from pegwright.perception.contact.states import STATES
+
+_OPSET = 18
+
+
+@dataclass(frozen=True)
+class Gaussians:
+    """Over the core features."""
+
+    means: Array  # (k, CORE)
+    covariances: Array  # (k, CORE, CORE)
+    votes: Array  # (k, states): what each says of the state
+
+    def constants(self, log_weights: Array | float) -> dict[str, Any]:
+        """For `_LOG_DENSITIES`."""
+        roots = np.linalg.cholesky(np.linalg.inv(self.covariances))
+        log_heights = np.log(np.diagonal(roots, axis1=1, axis2=2)).sum(1)
+        return {
+            "whitening": np.hstack(list(roots)),
+            "centres": np.einsum("kd,kde->ke", self.means, roots),
+            "peaks": log_heights + log_weights,
+            "votes": self.votes,
+            "half": 0.5,
+            "zero": [0],
+            "one": [1],
+            "two": [2],
+            "core": [features.CORE],
+            "by_gaussian": [-1, *self.means.shape],
+        }
+
+
+_LOG_DENSITIES = """
+    shown = Slice(input, zero, core, one)
+    flat = MatMul(shown, whitening)
+    whitened = Reshape(flat, by_gaussian)
+    offsets = Sub(whitened, centres)
+    distances = ReduceSumSquare<keepdims = 0>(offsets, two)
+    falls = Mul(distances, half)
+    densities = Sub(peaks, falls)
+"""
+
+
+def of_mixture(gaussians: Gaussians, log_weights: Array) -> onnx.ModelProto:
+    """Each Gaussian votes with its share of the weighted density."""
+    body = """
+    shares = Softmax(densities)
+    output = MatMul(shares, votes)
+    """
+    return _graph(_LOG_DENSITIES + body, gaussians.constants(log_weights), memory=0)
+
+
+def of_filter(gaussians: Gaussians, start: Array, transitions: Array) -> onnx.ModelProto:
+    """One step of the forward algorithm. The memory is the belief, or zeros at the start."""
+    body = """
+    before = Slice(input, size, end, one)
+    change = MatMul(before, transitions)
+    unbounded = Add(start, change)
+    prior = Max(unbounded, least)
+    log_prior = Log(prior)
+    joint = Add(densities, log_prior)
+    belief = Softmax(joint)
+    scores = MatMul(belief, votes)
+    output = Concat<axis = 1>(scores, belief)
+    """
+    constants = gaussians.constants(0.0) | {
+        "start": start,
+        "transitions": transitions - start,  # a belief adds up to 1, and so cancels `start`
+        "least": 1e-7,
+        "size": [features.SIZE],
+        "end": [features.SIZE + len(start)],
+    }
+    return _graph(_LOG_DENSITIES + body, constants, memory=len(start))
+
+
+def of_classifier(classifier: Any) -> onnx.ModelProto:
+    """Any of scikit-learn's that skl2onnx knows."""
+    example = np.zeros((1, features.SIZE), dtype=np.float32)
+    with warnings.catch_warnings(action="ignore", category=FutureWarning):  # skl2onnx's to heed
+        graph: onnx.ModelProto = skl2onnx.to_onnx(
+            classifier, example, name="recogniser", options={"zipmap": False}, target_opset=_OPSET
+        )
+    del graph.graph.output[0]  # the label, which leaves the scores
+    return graph
+
+
+def memory_of(graph: onnx.ModelProto) -> int:
+    return int(graph.graph.input[0].type.tensor_type.shape.dim[1].dim_value) - features.SIZE
+
+
+def save(graph: onnx.ModelProto, manifest: Manifest, folder: Path) -> None:
+    """The model appears whole or not at all."""
+    try:
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            (staged := Path(scratch, "model")).mkdir()
+            onnx.save(graph, staged / GRAPH)
+            (staged / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
+            staged.rename(folder)
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be written: {error.strerror}.") from None
+
+
+def _graph(body: str, constants: dict[str, Any], memory: int) -> onnx.ModelProto:
+    graph = onnx.parser.parse_model(f"""
+        <ir_version: 9, opset_import: ["" : {_OPSET}]>
+        recogniser (float[batch, {features.SIZE + memory}] input)
+            => (float[batch, {len(STATES) + memory}] output) {{ {body} }}
+    """)
+    for name, value in constants.items():
+        array = np.asarray(value, dtype=np.int64 if isinstance(value, list) else np.float32)
+        graph.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
+    return graph
