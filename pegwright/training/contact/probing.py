@@ -61,7 +61,7 @@ class Probe:
         yield from islice(self._pull(lambda: pose, -MM, 0.05), 3)
         for _ in range(2):
             press = self._rng.uniform(3, 10) / self._linear
-            yield from islice(self._pull(lambda: pose, press, 0.04), self._rng.integers(8, 14))
+            yield from islice(self._pull(lambda: pose, press, 0.04), int(self._rng.integers(8, 14)))
             pose[:2] += self._level(0, 4 * MM)
         yield from islice(self._pull(lambda: np.zeros(6), -MM, 0.05), _RAMP + 1)
 
