@@ -51,7 +51,7 @@ def connect(
     except (ConnectionError, RuntimeError) as error:
         raise InputError(
             f"Cannot join the Ray cluster at {address}: {error.__cause__ or error} "
-            "This machine must be one of its nodes, with the same Python and Ray."
+            "This machine must be one of its nodes, with the same Python, Ray and token."
         ) from None
     try:
         cores = int(ray.cluster_resources().get("CPU", 0))

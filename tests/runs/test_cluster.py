@@ -2,6 +2,7 @@
 
 import json
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -27,7 +28,7 @@ class Note(Action):
     def update(self):
         print("a node's own words")
         with open("nodes.txt", "a") as file:
-            print(os.environ.get("RAY_NODE_ID", "none"), file=file)
+            print(os.getppid(), file=file)  # each node has one parent for its workers
         try:
             Path("die-once").unlink()
         except FileNotFoundError:
@@ -59,12 +60,15 @@ def test_two_nodes_give_this_machines_results_though_a_worker_is_killed(tmp_path
     (tmp_path / "mine.py").write_text(PLUGIN)
     (tmp_path / "tree.yaml").write_text(TREE)
     (tmp_path / "ray_bootstrap_config.yaml").write_text("max_workers: 0\n")
+    (tmp_path / ".ray").mkdir()
+    (tmp_path / ".ray/auth_token").write_text(secrets.token_hex(32))  # for this cluster alone
     shutil.copy(HERE.parents[1] / "examples/learned/pull_out.py", tmp_path)
     with tempfile.TemporaryDirectory() as short:  # a socket's path may have 107 characters
+        private = {"HOME": str(tmp_path), "RAY_TMPDIR": short, "TMPDIR": short}
         ran = subprocess.run(
             [*UNSHARE, sys.executable, HERE / "on_two_nodes.py"],
             cwd=tmp_path,
-            env=os.environ | {"HOME": str(tmp_path), "RAY_TMPDIR": short, "TMPDIR": short},
+            env=os.environ | private | {"RAY_worker_niceness": "0"},  # or other tests starve them
             capture_output=True,
             text=True,
             timeout=900,
