@@ -11,7 +11,7 @@ class Place(Task):
     """Lower the peg until the table bears it, and let go."""
 
     interface = Interface(
-        observes=("goal_error", "reference_rates", "spring", "hand_gap", "holding", "supported"),
+        observes=("goal_error", "reference_rates", "spring", "hand_gap", "holding", "wrench"),
         largest_step=per_axis(0.004, 0.01),
         ends="released",
     )

@@ -82,7 +82,6 @@ TERMS = {
     "wrench": Term(6, lambda cells, _: cells.now.wrench, (0, 3)),
     "hand_gap": Term(1, lambda cells, _: cells.now.hand_width[:, None] - cells.part.handle[1]),
     "holding": Term(1, lambda cells, _: cells.now.holding[:, None].astype(float)),
-    "supported": Term(1, lambda cells, _: cells.now.supported[:, None].astype(float)),
     "max_force": Term(1, lambda cells, _: cells.command.max_force[:, None]),
     "clearance": Term(1, _clearance),
     "clock": Term(5, _clock),

@@ -4,7 +4,7 @@ import torch
 from torch import nn
 
 from pegwright.skills.interface import ACTIONS
-from pegwright.training.task import USUAL_SCALES, Task
+from pegwright.training.task import KEEP_HOLD, USUAL_SCALES, Task
 
 
 class Squash(nn.Module):
@@ -32,18 +32,20 @@ class Squash(nn.Module):
 
 
 class Hand(nn.Module):
-    """Clips a stock learner's actions, and adds the task's `first_hand_action` to the hand's.
+    """Clips a stock learner's actions, and leans the hand's towards `first_hand_action`.
 
-    Where the hand could then never open, the learner has only the six motions to choose.
+    In a task that keeps hold, the learner has only the six motions to choose.
     """
 
     offsets: torch.Tensor
 
     def __init__(self, task: type[Task]) -> None:
         super().__init__()
-        self.size = ACTIONS - (task.first_hand_action <= -1)
-        offsets = torch.tensor([0.0] * (ACTIONS - 1) + [task.first_hand_action])
-        self.register_buffer("offsets", offsets)
+        keeps_hold = task.first_hand_action <= KEEP_HOLD
+        self.size = ACTIONS - keeps_hold
+        # An action within ±1 must still be able to open the hand, and to close it.
+        lean = -1.0 if keeps_hold else min(max(task.first_hand_action, -0.5), 0.5)
+        self.register_buffer("offsets", torch.tensor([0.0] * (ACTIONS - 1) + [lean]))
 
     def forward(self, actions: torch.Tensor) -> torch.Tensor:
         padded = nn.functional.pad(actions.clamp(-1, 1), (0, ACTIONS - self.size))

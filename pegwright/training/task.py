@@ -36,7 +36,6 @@ USUAL_SCALES: Scales = {
     "wrench": [per_axis(8, 0.4)],
     "hand_gap": [[0.01]],
     "holding": [[0.5]],
-    "supported": [[0.5]],
     "max_force": [[15]],
     "clearance": [[0.0005]],
     "clock": [[2, 1, 1, 1, 1]],

@@ -47,6 +47,14 @@ def test_a_seed_gives_its_episode_whatever_came_before(engine):
     assert not np.allclose(first[0], other[0], atol=0.01)
 
 
+def test_a_task_that_lets_go_can_open_the_hand():
+    env = gymnasium.make("pegwright/Place-v0")
+    env.reset(seed=0)
+    for hand, holding in ((0, True), (1, False)):
+        env.step(np.float32([0] * 6 + [hand]))
+        assert env.unwrapped.task.sim.cells.now.holding[0] == holding
+
+
 def test_every_form_gives_the_true_last_observation():
     seen, over, cut = play(gymnasium.make("pegwright/Insert-v0"), 3, UP)
     assert (len(seen), over, cut) == (91, False, True)

@@ -1,6 +1,7 @@
 """A user's own task: the examples, the mistakes, and fine-tuning."""
 
 import json
+import re
 import runpy
 import shutil
 import sys
@@ -150,3 +151,12 @@ def test_a_model_of_another_task_or_other_scales_is_no_origin(tmp_path, monkeypa
     run = Run("place", tmp_path, "paper", 0, "test")
     with pytest.raises(InputError, match="its layers or its scales differ"):
         train_policy(kind, load_scene("paper"), run, 1, 4, 1, print, origin=Origin(PLACE, kind))
+
+
+def test_the_manuals_task_is_the_example_and_its_gymnasium_code_runs(monkeypatch, capsys):
+    page = (ROOT / "docs" / "tasks.md").read_text("utf-8")
+    task, script = re.findall(r"(?s)```python\n(.*?)```", page)
+    assert task in (EXAMPLE / "pull_out.py").read_text("utf-8")
+    monkeypatch.chdir(EXAMPLE)
+    exec(script)
+    assert capsys.readouterr().out == "(30,) (64, 30)\n"  # 4 terms of 6, one of them at two scales
