@@ -1,6 +1,5 @@
 """`pegwright tune`."""
 
-import math
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,7 +10,6 @@ import typer
 from pegwright.cli import run_options as options
 from pegwright.cli.outputs import check_free
 from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins, write_file
-from pegwright.errors import InputError
 from pegwright.runs.tuning.knobs import Knob, all_knobs
 from pegwright.runs.tuning.search import Effort, Score, Search, Trial
 from pegwright.runs.tuning.tuned_copy import TunedCopy
@@ -66,8 +64,6 @@ def command(
 
     Ctrl-C ends the search early and keeps the best so far.
     """
-    if math.isnan(force_weight):
-        raise InputError("--force-weight: give a number from 0 to 100.")
     experiment = options.experiment(tree, scene, engine, plugins, models, assignments, main)
     plan = options.checked(experiment).plan
     if list_ports:

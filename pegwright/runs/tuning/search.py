@@ -126,6 +126,8 @@ class Search:
             "verbose": -10,
         }
         start = [knob.share_of_start() for knob in trial.knobs]
+        if len(start) == 1:
+            start.append(0.5)  # an idle one: cma 4.6 raises when it caps the spread of a lone one
         self._strategy = cma.CMAEvolutionStrategy(start, _FIRST_SPREAD, options)
 
     def step(self, seeds: Sequence[int]) -> float:
@@ -148,7 +150,7 @@ class Search:
         return before, after
 
     def _candidate(self, point: Sequence[float]) -> Candidate:
-        pairs = zip(self._trial.knobs, point, strict=True)
+        pairs = zip(self._trial.knobs, point, strict=False)
         return tuple(knob.text_at(float(share)) for knob, share in pairs)
 
     def _scores(self, candidates: Sequence[Candidate], seeds: Sequence[int]) -> list[Score]:

@@ -7,6 +7,7 @@ import numpy as np
 from annotated_types import Ge, Le
 
 from pegwright.cell import limits
+from pegwright.cell.batch import STEADY_READINGS
 from pegwright.cell.cell import Cell
 from pegwright.cell.pose import Array, Pose
 from pegwright.skills.compliant.laws import hanging_wrench
@@ -69,7 +70,7 @@ class MoveToContact(Skill):
         if not way.any():
             raise Failed("missed")
         cell.limit_force(self.force + _SPARE_FORCE)
-        for _ in cell.batch.recent:
+        for _ in range(STEADY_READINGS):
             yield  # the tare needs readings from which the last skill's push has gone
         if not (yield from move_to_contact(cell, way, self.speed, self.force)):
             raise Failed("missed")
