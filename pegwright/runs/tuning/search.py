@@ -15,7 +15,8 @@ from pegwright.runs.workers import available_cores, map_in_order
 
 Candidate = tuple[str, ...]  # a text for each knob, or none for the tree as it is written
 
-_FIRST_SPREAD = 0.15  # of each range
+# Of each range. A wider search straddles a bound, where cma mirrors the costs, and sticks there.
+_FIRST_SPREAD, _WIDEST_SPREAD = 0.15, 0.2
 # The mean goes only part of the way to the winners, or with so few episodes luck would lead it.
 _STEP_SHARE = 0.5
 # In time limits. Any success beats a failure, and an honest failure beats a harmful one.
@@ -120,6 +121,7 @@ class Search:
         options = {
             "bounds": [0, 1],
             "CMA_cmean": _STEP_SHARE,
+            "maxstd": _WIDEST_SPREAD,
             "popsize": effort.population,
             "randn": lambda *shape: rng.standard_normal(shape),
             "seed": np.nan,

@@ -77,7 +77,7 @@ class TiltInsert(Insertion):
         if (yield from self._slide()):
             return True
         # A rim that could not catch the edge has still nudged it towards the bore.
-        side = np.copysign(self.lane, self._edge_offset() @ self._left - start)
+        side = self.lane if self._edge_offset() @ self._left > start else -self.lane
         for aside in (side, -side):
             yield from self._land(aside)
             if (yield from self._slide()):
@@ -147,4 +147,5 @@ class TiltInsert(Insertion):
     def _edge_offset(self) -> Array:
         """From its place over the believed bore, in the hole's frame."""
         peg_hole = self.hole.inverse() @ Pose(self.cell.batch.now.peg[0])
-        return peg_hole.apply(self._edge) - self._edge
+        offset: Array = peg_hole.apply(self._edge) - self._edge
+        return offset
