@@ -17,7 +17,7 @@ from pegwright.cli.run_options import with_progress
 from pegwright.runs import Experiment, Runner, summarise
 from pegwright.runs.agreement import CONDITIONS, Agreement
 from pegwright.runs.evaluation import PUBLISHED_SEED, wilson_interval
-from pegwright.runs.workers import available_cores, map_in_order
+from pegwright.runs.workers import map_in_order
 
 ROOT = Path(__file__).parents[1]
 EPISODES = 1000
@@ -51,7 +51,7 @@ def measure(tree: str, scene: str, engine: str, episodes: int) -> dict:
     if not kept.exists():
         work, began = partial(watched, Runner(Experiment(tree, scene, engine))), time.monotonic()
         seeds = range(PUBLISHED_SEED, PUBLISHED_SEED + episodes)
-        running = map_in_order(work, seeds, available_cores())
+        running = map_in_order(work, seeds, None)
         results, counts = zip(*with_progress(running, episodes, kept.stem), strict=True)
         row = dataclasses.asdict(summarise(results)) | {"seconds": time.monotonic() - began}
         for name in CONDITIONS:
@@ -112,10 +112,14 @@ def report(episodes: int) -> str:
     )
 
 
+def publish(text: str, page: Path) -> None:
+    between = r"(?s)(?<=<!-- measured -->\n).*(?=\n<!-- end of measured -->)"
+    page.write_text(re.sub(between, lambda _: text, page.read_text("utf-8")), "utf-8")
+
+
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else EPISODES
-    text, page = report(count), ROOT / "docs" / "benchmark.md"
+    text = report(count)
     print(text)
     if count == EPISODES:
-        between = r"(?s)(?<=<!-- measured -->\n).*(?=\n<!-- end of measured -->)"
-        page.write_text(re.sub(between, lambda _: text, page.read_text("utf-8")), "utf-8")
+        publish(text, ROOT / "docs" / "benchmark.md")

@@ -14,7 +14,7 @@ from pegwright.cli.run_options import with_progress
 from pegwright.cell.dynamics import arm_model, tool_kinematics
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.evaluation import PUBLISHED_SEED
-from pegwright.runs.workers import available_cores, map_in_order
+from pegwright.runs.workers import map_in_order
 from pegwright.sim.world import World
 from pegwright.skills import Skill, Workplace
 from pegwright.skills.policy import PolicySkill
@@ -76,7 +76,7 @@ if __name__ == "__main__":
     seeds = range(PUBLISHED_SEED, PUBLISHED_SEED + int(count))
     work = partial(trial, Runner(Experiment("assemble", "paper", engine)))
     results = list(
-        with_progress(map_in_order(work, seeds, available_cores()), len(seeds), "Faults")
+        with_progress(map_in_order(work, seeds, None), len(seeds), "Faults")
     )
     print("| Fault | Trials | Violations | Peak load | Hand after 0.5 s | All joints still by |")
     print("| --- " * 6 + "|")

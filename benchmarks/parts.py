@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pegwright.cli.run_options import with_progress
 from pegwright.runs import run_episode, summarise
 from pegwright.runs.evaluation import PUBLISHED_SEED
-from pegwright.runs.workers import available_cores, map_in_order
+from pegwright.runs.workers import map_in_order
 from pegwright.sim.scene import Scene
 from pegwright.sim.scene_file import load_scene
 
@@ -54,7 +54,7 @@ def run_part(episodes: int, engine: str, seed: int) -> list:
 if __name__ == "__main__":
     each, first, engine = [*sys.argv[1:], *["10", PUBLISHED_SEED, "bullet"][len(sys.argv) - 1 :]]
     seeds, everything = range(int(first), int(first) + PARTS), []
-    running = map_in_order(partial(run_part, int(each), engine), seeds, available_cores())
+    running = map_in_order(partial(run_part, int(each), engine), seeds, None)
     for seed, episodes in zip(seeds, with_progress(running, PARTS, "Parts"), strict=True):
         everything += episodes
         part, result = random_scene(seed).part, summarise(episodes)
