@@ -5,6 +5,7 @@ from pegwright.skills import compliant, contact, demonstrated
 from pegwright.skills.assembly import Align, Insert, Pick
 from pegwright.skills.choose import ChoosePart
 from pegwright.skills.conditions import PegAligned, PegHeld, PegInserted, PegLifted
+from pegwright.skills.insertion import Insertion
 from pegwright.skills.locate import LocateHole, LocatePeg
 from pegwright.skills.motions import CloseHand, Home, MoveBy, MoveTo, OpenHand, Release, move_to
 from pegwright.skills.policy import Policy
@@ -29,6 +30,7 @@ __all__ = [
     "Failed",
     "Home",
     "Insert",
+    "Insertion",
     "LocateHole",
     "LocatePeg",
     "Metres",

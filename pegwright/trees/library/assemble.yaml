@@ -11,5 +11,7 @@ trees:
             - Sequence:
                 - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
                 - SubTree: {ID: Approach, _autoremap: true}
-                - Insert: {hole: "{hole}", timeout: 3.5 s, cause: "{cause}"}
+                - Fallback:
+                    - Insert: {hole: "{hole}", timeout: 3.5 s, cause: "{cause}"}
+                    - SubTree: {ID: TiltAndSlide, _autoremap: true}
       - Release

@@ -1,4 +1,4 @@
-# Gets ready for another attempt. Reads the keys `cause`, `misses` and `peg`.
+# Gets ready for another attempt. Reads the keys `cause`, `misses`, `peg` and `hole`.
 main: Recover
 trees:
   Recover:
@@ -16,6 +16,14 @@ trees:
             - SubTree: {ID: Regrasp, peg: "{peg}"}
             - SubTree: {ID: LookAgain}
         - SubTree: {ID: LookAgain}
+
+  # Where the learned insertion has missed twice, another method often finds the bores.
+  TiltAndSlide:
+    Sequence:
+      - ScriptCondition: {code: "cause == 'missed' && misses == 1"}
+      - MoveBy: {z: 10 mm}
+      - Align: {hole: "{hole}", cause: "{cause}"}
+      - TiltInsert: {hole: "{hole}", timeout: 5 s, cause: "{cause}"}
 
   # Draws the pins out of the bores.
   BackOff:
