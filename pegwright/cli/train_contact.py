@@ -52,6 +52,7 @@ def command(
         from pegwright.training.contact import graphs
         from pegwright.training.contact.comparison import compare
         from pegwright.training.contact.methods import METHODS, Examples
+        from pegwright.training.onnx_models import save_graph
     for name in METHODS:
         if (out / name).exists():
             raise InputError(
@@ -80,7 +81,7 @@ def command(
     recognisers["whitney"] = WhitneyRecogniser.of(loaded.part), 0.0
     for name, (graph, seconds) in fitted.items():
         described = ContactManifest.model_validate(manifest | {"memory": graphs.memory_of(graph)})
-        graphs.save(graph, described, out / name)
+        save_graph(graph, described, out / name)
         model = load_model(out / name, ContactManifest)
         recognisers[name] = TrainedRecogniser(model, loaded.part), seconds
 

@@ -1,24 +1,17 @@
 """Fitted recognisers as ONNX graphs."""
 
-import tempfile
 import warnings
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import onnx
-import onnx.numpy_helper
-import onnx.parser
 import skl2onnx
 
 from pegwright.cell.pose import Array
-from pegwright.errors import InputError
-from pegwright.models import GRAPH, MANIFEST, Manifest
 from pegwright.perception.contact import features
 from pegwright.perception.contact.states import STATES
-
-_OPSET = 18
+from pegwright.training.onnx_models import OPSET, graph_from_text
 
 
 @dataclass(frozen=True)
@@ -95,7 +88,7 @@ def of_classifier(classifier: Any) -> onnx.ModelProto:
     example = np.zeros((1, features.SIZE), dtype=np.float32)
     with warnings.catch_warnings(action="ignore", category=FutureWarning):  # skl2onnx's to heed
         graph: onnx.ModelProto = skl2onnx.to_onnx(
-            classifier, example, name="recogniser", options={"zipmap": False}, target_opset=_OPSET
+            classifier, example, name="recogniser", options={"zipmap": False}, target_opset=OPSET
         )
     del graph.graph.output[0]  # the label, which leaves the scores
     return graph
@@ -105,25 +98,6 @@ def memory_of(graph: onnx.ModelProto) -> int:
     return int(graph.graph.input[0].type.tensor_type.shape.dim[1].dim_value) - features.SIZE
 
 
-def save(graph: onnx.ModelProto, manifest: Manifest, folder: Path) -> None:
-    """The model appears whole or not at all."""
-    try:
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            (staged := Path(scratch, "model")).mkdir()
-            onnx.save(graph, staged / GRAPH)
-            (staged / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", "utf-8")
-            staged.rename(folder)
-    except OSError as error:
-        raise InputError(f"{folder}: cannot be written: {error.strerror}.") from None
-
-
-def _graph(body: str, constants: dict[str, Any], memory: int) -> onnx.ModelProto:
-    graph = onnx.parser.parse_model(f"""
-        <ir_version: 9, opset_import: ["" : {_OPSET}]>
-        recogniser (float[batch, {features.SIZE + memory}] input)
-            => (float[batch, {len(STATES) + memory}] output) {{ {body} }}
-    """)
-    for name, value in constants.items():
-        array = np.asarray(value, dtype=np.int64 if isinstance(value, list) else np.float32)
-        graph.graph.initializer.append(onnx.numpy_helper.from_array(array, name))
-    return graph
+def _graph(steps: str, constants: dict[str, Any], memory: int) -> onnx.ModelProto:
+    takes, gives = features.SIZE + memory, len(STATES) + memory
+    return graph_from_text("recogniser", steps, constants, takes, gives)
