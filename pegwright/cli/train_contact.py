@@ -28,10 +28,10 @@ def command(
     seed: options.TrainingSeed = 0,
     probes: Annotated[
         int, typer.Option(min=1, max=_MOST, help="Training episodes that rub, tilt and twist.")
-    ] = 140,
+    ] = 280,
     insertions: Annotated[
         int, typer.Option(min=0, max=_MOST, help="Training episodes that insert by the state.")
-    ] = 30,
+    ] = 90,
     tests: Annotated[
         int, typer.Option(min=1, max=_MOST, help="Episodes to compare on, of each kind in turn.")
     ] = 32,

@@ -69,13 +69,31 @@ def test_a_model_for_other_features_is_refused(tmp_path):
 
 
 def test_the_shipped_recognisers_are_small():
-    assert sum(file.stat().st_size for file in SHIPPED.glob("*/*")) < 1_500_000
+    assert sum(file.stat().st_size for file in SHIPPED.glob("*/*")) < 1_600_000
 
 
 def test_the_tree_finds_bores_that_are_not_where_they_seem():
     episode = run_episode("assemble-contact-state", "blind", 1_000_001)
     assert episode.success
     assert not episode.setbacks
+
+
+@pytest.mark.parametrize(("ports", "found"), [("", True), (", widest_gap: 12 mm", False)])
+def test_a_search_that_starts_aside_goes_back_for_the_bores(bench, ports, found):
+    world = bench.world("mujoco", held=Pose(bench.hole.vector + Pose.at(x=0.002, z=0.0001).vector))
+    bench.run(world, 'SearchSurface: {hole: "{hole}", timeout: 1.5 s' + ports + "}")
+    assert (world.sim.peg.vector[0, 2] < bench.hole.vector[2] - 0.001) == found
+
+
+def test_a_descent_lands_more_gently_than_it_travels(bench):
+    def blow(ports):
+        above = Pose(bench.hole.vector + Pose.at(x=0.003, z=0.007).vector)
+        world = bench.world("mujoco", held=above)
+        leaf = 'Descend: {hole: "{hole}", timeout: 0.8 s' + ports + "}"
+        bench.run(world, leaf, hole=above.raised(-0.007))
+        return world.referee.peak_force
+
+    assert 3 < blow("") < 0.8 * blow(", landing: 0.04")
 
 
 def test_the_tree_in_the_docs_stops_on_the_surface(bench):

@@ -3,6 +3,7 @@ import json
 import numpy as np
 import onnxruntime
 import pytest
+from sklearn.tree import DecisionTreeClassifier
 
 from pegwright.cli.main import main
 from pegwright.models import ModelShelf
@@ -13,6 +14,7 @@ from pegwright.sim.scene_file import load_scene
 from pegwright.training.contact import data_set, graphs, methods
 from pegwright.training.contact.gathering import Readings
 from pegwright.training.contact.labels import label, loads
+from pegwright.training.contact.networks import fit_networks
 
 TOP = 0.025
 UP, EAST, WEST = (0, 0, 1), (1, 0, 0), (-1, 0, 0)
@@ -42,7 +44,7 @@ def test_the_exported_filter_agrees_with_hmmlearn_given_only_the_past():
     rng = np.random.default_rng(0)
     labels = np.tile(np.arange(6).repeat(20), 5)
     shown = (rng.normal(size=(600, SIZE)) + 0.3 * labels[:, None]).astype(np.float32)
-    examples = methods.Examples(shown, labels, [120] * 5)
+    examples = methods.Examples(shown, labels, np.zeros((600, 6)), [120] * 5)
     chain, gaussians = methods.fit_hmm(examples, 0)
     graph = graphs.of_filter(gaussians, chain.startprob_, chain.transmat_)
     session, belief = onnxruntime.InferenceSession(graph.SerializeToString()), np.zeros(36)
@@ -50,6 +52,20 @@ def test_the_exported_filter_agrees_with_hmmlearn_given_only_the_past():
         feed = np.append(shown[end - 1], belief).astype(np.float32)[None]
         belief = session.run(None, {"input": feed})[0][0, 6:]
         assert belief == pytest.approx(chain.predict_proba(examples.core[:end])[-1], abs=0.002)
+
+
+def test_the_ensemble_is_the_mean_of_trees_and_networks_that_have_each_learned():
+    rng = np.random.default_rng(0)
+    labels = rng.integers(6, size=1100)
+    shown = (rng.normal(size=(1100, SIZE)) + 10 * np.eye(6, SIZE)[labels]).astype(np.float32)
+    trees = DecisionTreeClassifier(random_state=0).fit(shown[:1000], labels[:1000])
+    networks = fit_networks(shown[:1000], labels[:1000], np.zeros((1000, 6)), count=2, seed=0)
+    alone, both = (
+        onnxruntime.InferenceSession(graph.SerializeToString()).run(None, {"input": shown[1000:]})
+        for graph in (networks, graphs.of_mean(graphs.of_classifier(trees), networks))
+    )
+    assert np.mean(alone[0].argmax(1) == labels[1000:]) > 0.95
+    assert both[0] == pytest.approx((alone[0] + trees.predict_proba(shown[1000:])) / 2, abs=1e-5)
 
 
 def test_an_episode_is_simulated_again_only_if_its_file_is_broken(tmp_path, monkeypatch):
@@ -74,6 +90,7 @@ def test_training_writes_models_that_load_and_never_overwrites_them(tmp_path, ca
     scores = json.loads(capsys.readouterr().out)["recognisers"]
     assert list(scores) == ["whitney", *methods.METHODS]
     assert scores["contact-forest"]["balanced_accuracy"] > 2 / len(STATES)  # twice a guess's
+    assert scores["contact-ensemble"]["balanced_accuracy"] > 2 / len(STATES)
     for name in methods.METHODS:
         assert ModelShelf(tmp_path).load(name, ContactManifest, SHIPPED).folder == tmp_path / name
     assert train(*small) == 2

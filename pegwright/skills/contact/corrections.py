@@ -1,12 +1,12 @@
 """A corrective motion for each contact state.
 
-A `Switch` starts and halts them as the state changes, so none depends on how long it has run.
+A `Switch` starts and halts them as the state changes, so none counts time from its start.
 """
 
 from typing import Annotated
 
 import numpy as np
-from annotated_types import Gt, Le
+from annotated_types import Ge, Gt, Le
 
 from pegwright.cell import limits
 from pegwright.cell.parts import MM
@@ -24,6 +24,10 @@ _CLEAR = 1 * MM  # of the top face
 _SINKING = 0.003  # m/s, which is clear of the joints' noise
 _MOST_FRICTION = 0.65  # of the press, with some to spare for the arm's inertia
 _SHARPEST_TURN = 0.8  # rad a period
+_LANDING = 0.015  # m/s
+_BRAKING = 8.0  # m/s for each metre that is left, which the arm's mass can follow
+_SLOW_WITHIN = 2.5 * MM  # of the top face or the seat
+_NEW_SEARCH = 1.0  # s off the surface
 
 
 class _Correction(Insertion):
@@ -50,13 +54,25 @@ class _Correction(Insertion):
         return self.hole - Pose(batch.now.reference[0]) @ batch.tool_from_peg[0]
 
 
-class Descend(_Correction):
+class _Lowering(_Correction):
+    speed: Creep = 0.04
+    landing: Creep = _LANDING
+    """The speed near the top face and near the seat. The blow there grows with it."""
+
+    @property
+    def _step(self) -> float:
+        """How far to go down in this period."""
+        part, depth = self.cell.part, self.depth
+        left = (part.pin_length if depth > part.chamfer_mm * MM + _CLEAR else 0.0) - depth
+        braked = self.landing + _BRAKING * max(left - _SLOW_WITHIN, 0.0)
+        return min(self.speed, braked) * self.cell.period
+
+
+class Descend(_Lowering):
     """For `free`: lines the peg up while it is above the block, and lowers it."""
 
-    speed: Creep = 0.04
-
     def correct(self) -> None:
-        motion, step = np.zeros(6), self.speed * self.cell.period
+        motion, step = np.zeros(6), self._step
         if self.depth < -_CLEAR:
             motion = 0.6 * self._way
             if np.hypot(*self._way[:2]) > _LINED_UP:
@@ -71,15 +87,24 @@ class SearchSurface(_Correction):
     It fails with "missed" at the spiral's edge.
     """
 
-    force: Annotated[Newtons, Gt(0), Le(limits.MAX_FORCE)] = 4.5
+    force: Annotated[Newtons, Gt(0), Le(limits.MAX_FORCE)] = 5.5
     """Of the press."""
     speed: Creep = 0.02
-    pitch: Annotated[Metres, Gt(0)] = 0.001
+    pitch: Annotated[Metres, Gt(0)] = 0.0008
     """Between two turns. It should be less than the clearance and twice the chamfer together."""
     radius: Annotated[Metres, Gt(0), Le(0.012)] = 0.007
     """Of the last turn."""
+    widest_gap: Annotated[Metres, Ge(0)] = 0.0004
+    """A peg that lands or bounces this far beyond what has been searched is brought back in."""
+
+    def setup(self, **_: object) -> None:
+        # The search outlasts a halt, since a bounce halts it.
+        self._searched, self._searched_at = 0.0, -np.inf
 
     def correct(self) -> None:
+        if self.clock() - self._searched_at > _NEW_SEARCH:
+            self._searched = 0.0
+        self._searched_at = self.clock()
         spring = self._spring
         sinking = self.cell.batch.now.tool_rates[0, 2] < -_SINKING
         caught = np.hypot(*spring[:2]) * _STIFFNESS[0] > _MOST_FRICTION * self.force
@@ -89,36 +114,37 @@ class SearchSurface(_Correction):
         self.cell.move_by(*motion)
 
     def _spiral(self) -> Array:
-        """A step along the spiral that passes through the present place."""
+        """A step along the spiral that passes through the present place, or else inwards."""
         way = self._way
         place = -complex(*way[:2])
         distance = abs(place)
         if distance > self.radius:
             raise Failed("missed")
-        turn = min(self.speed * self.cell.period / max(distance, 1e-6), _SHARPEST_TURN)
-        heading = np.exp(1j * (np.angle(place) + turn))
-        slide = (distance + self.pitch * turn / (2 * np.pi)) * heading - place
+        step = self.speed * self.cell.period
+        turn = min(step / max(distance, 1e-6), _SHARPEST_TURN)
+        growth = self.pitch * turn / (2 * np.pi)
+        distance = float(np.clip(self._searched + self.widest_gap, distance - step / 2, distance))
+        self._searched = min(self._searched, distance) + growth
+        slide = (distance + growth) * np.exp(1j * (np.angle(place) + turn)) - place
         return np.array([slide.real, slide.imag, 0, *way[3:] / 2])
 
 
-class YieldSideways(_Correction):
+class YieldSideways(_Lowering):
     """For `one-point`: gives way to the wall that the pins rub on, and goes on down."""
-
-    speed: Creep = 0.04
 
     def correct(self) -> None:
         x, y = -0.7 * self._spring[:2]
-        self.cell.move_by(x, y, -self.speed * self.cell.period)
+        self.cell.move_by(x, y, -self._step)
 
 
-class Straighten(_Correction):
+class Straighten(_Lowering):
     """For `two-point`: lets the bores shift and turn the peg, and goes on down more slowly."""
 
     speed: Creep = 0.025
 
     def correct(self) -> None:
         motion = -0.7 * self._spring
-        motion[2] = -self.speed * self.cell.period
+        motion[2] = -self._step
         self.cell.move_by(*motion)
 
 
@@ -137,5 +163,8 @@ class Unjam(_Correction):
 class PressHome(_Correction):
     """For `seated`: presses until the wrist has felt the hole stop the peg at full depth."""
 
+    speed: Creep = _LANDING
+
     def correct(self) -> None:
-        self.cell.move_by(z=-self.max_force / _STIFFNESS[0] / 2)
+        step = min(self.speed * self.cell.period, self.max_force / _STIFFNESS[0] / 2)
+        self.cell.move_by(z=-step)

@@ -26,7 +26,7 @@ _OUT_OF_TOUCH = 8 * MM  # above the block. No recogniser was trained on a peg th
 class _Recognising(CellCondition):
     hole: Pose
     """The middle of the block's top face."""
-    model: str = "contact-boosting"
+    model: str = "contact-ensemble"
     """A recogniser's name or the path of its folder, or `whitney` for the analytical one."""
     friction: Annotated[float, Gt(0), Le(2)] = FRICTION
     """The most that `whitney` should expect between the pins and the bores."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -76,11 +77,11 @@ def _start(sim: Simulation, probing: bool) -> Pose:
 
 @cache
 def _corrections() -> Plan:
-    return prepare("assemble-contact-state", NODES, main="Correct", supplied=["hole", "contact"])
+    return prepare(Path(__file__).with_name("inserting.yaml"), NODES, supplied=["hole", "contact"])
 
 
 def _insert(sim: Simulation, cell: Cell, hole: Pose, facts: list[Array]) -> Iterator[None]:
-    """The shipped tree's `Switch`, fed the true state."""
+    """A `Switch` over the corrections, fed the true state."""
     values = {"hole": hole, "contact": "free"}
     tree = _corrections().build(
         clock=lambda: len(facts) * PERIOD, context=Workplace(cell), values=values

@@ -7,11 +7,15 @@ from typing import Any
 import numpy as np
 import onnx
 import skl2onnx
+from onnx import compose, helper
 
 from pegwright.cell.pose import Array
 from pegwright.perception.contact import features
 from pegwright.perception.contact.states import STATES
 from pegwright.training.onnx_models import OPSET, graph_from_text
+
+# Optional, and a fifth of the file. No feature is ever missing.
+_UNUSED_BY_TREES = ("nodes_hitrates", "nodes_missing_value_tracks_true")
 
 
 @dataclass(frozen=True)
@@ -91,7 +95,29 @@ def of_classifier(classifier: Any) -> onnx.ModelProto:
             classifier, example, name="recogniser", options={"zipmap": False}, target_opset=OPSET
         )
     del graph.graph.output[0]  # the label, which leaves the scores
+    for node in graph.graph.node:
+        for attribute in [a for a in node.attribute if a.name in _UNUSED_BY_TREES]:
+            node.attribute.remove(attribute)
     return graph
+
+
+def of_mean(*members: onnx.ModelProto) -> onnx.ModelProto:
+    """The mean of the probabilities that these graphs, which have no memory, give."""
+    parts = [compose.add_prefix_graph(m.graph, f"member{k}_") for k, m in enumerate(members)]
+    nodes = [helper.make_node("Identity", ["input"], [part.input[0].name]) for part in parts]
+    nodes += [node for part in parts for node in part.node]
+    nodes.append(helper.make_node("Mean", [part.output[0].name for part in parts], ["output"]))
+    takes, gives = (
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, ["batch", size])
+        for name, size in [("input", features.SIZE), ("output", len(STATES))]
+    )
+    constants = [constant for part in parts for constant in part.initializer]
+    versions = {s.domain: s.version for m in members for s in m.opset_import} | {"": OPSET}
+    return helper.make_model(
+        helper.make_graph(nodes, "recogniser", [takes], [gives], constants),
+        opset_imports=[helper.make_opsetid(*version) for version in versions.items()],
+        ir_version=max(member.ir_version for member in members),
+    )
 
 
 def memory_of(graph: onnx.ModelProto) -> int:

@@ -28,9 +28,11 @@ from pegwright.training.contact import graphs
 from pegwright.training.contact.gathering import Readings
 from pegwright.training.contact.graphs import Gaussians
 from pegwright.training.contact.labels import label
+from pegwright.training.contact.networks import fit_networks
 
 CLUSTERS = 6  # Gaussians or rules for each state
 _LEAST_VARIANCE = 0.01
+_NETWORKS = 3  # in the ensemble
 _MOST_FOR_SVM = 7000  # readings. Its time grows with their square, and its size with their number.
 
 
@@ -40,12 +42,14 @@ class Examples:
 
     features: Tensor
     labels: Ids
+    facts: Array  # that the labels were made from
     lengths: list[int]
 
     @classmethod
     def of(cls, episodes: Sequence[Readings], part: Part) -> Self:
         """Raises `InputError` if a state is too rare to be learned."""
-        labels = label(np.concatenate([episode.facts for episode in episodes]))
+        facts = np.concatenate([episode.facts for episode in episodes])
+        labels = label(facts)
         counts = np.bincount(labels, minlength=len(STATES))
         if counts.min() < CLUSTERS:
             raise InputError(
@@ -53,7 +57,7 @@ class Examples:
                 f"{CLUSTERS} are the fewest. Give more --probes, and a scene whose pins fit."
             )
         shown = features(np.concatenate([episode.senses for episode in episodes]), part)
-        return cls(shown, labels, [len(episode.facts) for episode in episodes])
+        return cls(shown, labels, facts, [len(episode.facts) for episode in episodes])
 
     @property
     def core(self) -> Array:
@@ -144,8 +148,8 @@ def forest(examples: Examples, seed: int) -> onnx.ModelProto:
 
 def boosting(examples: Examples, seed: int) -> onnx.ModelProto:
     trees = HistGradientBoostingClassifier(
-        learning_rate=0.1,
-        max_iter=100,
+        learning_rate=0.12,
+        max_iter=80,
         max_leaf_nodes=10,
         l2_regularization=2,
         max_features=0.2,
@@ -155,6 +159,13 @@ def boosting(examples: Examples, seed: int) -> onnx.ModelProto:
     return graphs.of_classifier(trees.fit(examples.features, examples.labels))
 
 
+def ensemble(examples: Examples, seed: int) -> onnx.ModelProto:
+    """Trees and networks err on different readings, so their mean beats both."""
+    networks = fit_networks(examples.features, examples.labels, examples.facts, _NETWORKS, seed)
+    return graphs.of_mean(boosting(examples, seed), networks)
+
+
 METHODS: dict[str, Callable[[Examples, int], onnx.ModelProto]] = {
-    f"contact-{fit.__name__}": fit for fit in (gmm, svm, network, forest, boosting, fuzzy, hmm)
+    f"contact-{fit.__name__}": fit
+    for fit in (gmm, svm, network, forest, boosting, fuzzy, hmm, ensemble)
 }

@@ -52,7 +52,8 @@ class Probe:
     def _level(self, least: float, most: float) -> Array:
         """A vector of any direction, with a length in this range."""
         angle = self._rng.uniform(0, 2 * np.pi)
-        return self._rng.uniform(least, most) * np.array([np.cos(angle), np.sin(angle)])
+        level: Array = self._rng.uniform(least, most) * np.array([np.cos(angle), np.sin(angle)])
+        return level
 
     def _rub_surface(self) -> Iterator[None]:
         rim = self._play + self._part.chamfer_mm * MM
@@ -75,7 +76,8 @@ class Probe:
         def tilted() -> Array:
             depth = max(self._depth, _SHALLOW * self._part.pin_length)
             tilt = 2 * self._play / depth + excess
-            return tilt * np.array([-y * depth / 2, x * depth / 2, 0, x, y, 0])
+            misfit: Array = tilt * np.array([-y * depth / 2, x * depth / 2, 0, x, y, 0])
+            return misfit
 
         if kind == "aside":
             give = 1 / self._linear + self._part.grasp_height**2 / self._angular

@@ -19,7 +19,7 @@ trees:
     Parallel:
       success_count: 1
       children:
-        - AwaitSeating: {hole: "{hole}", timeout: 7 s, cause: "{cause}"}
+        - AwaitSeating: {hole: "{hole}", timeout: 9 s, cause: "{cause}"}
         - ReactiveSequence:
             - RecogniseContact: {hole: "{hole}", state: "{contact}"}
             - SubTree: {ID: Correct, _autoremap: true}
