@@ -73,8 +73,7 @@ def train_policy(
         while done < samples:
             noise = learner.anneal(done_share())
             rollout = gather(Order(learner.ppo.actor.mlp, noise, done_share(), (run.seed, done)))
-            torch.set_num_threads(threads)
-            figures = learner.learn(rollout, critic_alone=done < warm)
+            figures = learner.learn(rollout, threads, critic_alone=done < warm)
             figures["noise"] = float(noise[:6].mean())
             done += cells * budget.horizon
             for name, value in figures.items():
@@ -144,9 +143,11 @@ class _Learner:
         noise: torch.Tensor = distribution.log_std_param.data.clamp_(max=float(np.log(most))).exp()
         return noise
 
-    def learn(self, rollout: Rollout, critic_alone: bool) -> dict[str, float]:
+    def learn(self, rollout: Rollout, threads: int, critic_alone: bool) -> dict[str, float]:
         """One update. Returns figures for the curves."""
+        torch.set_num_threads(1)  # one period's batch is too small to share out
         self._store(rollout)
+        torch.set_num_threads(threads)
         with self._actor_frozen() if critic_alone else nullcontext():
             losses, _ = self.ppo.update()
         figures = _summary(rollout.outcomes) | {"learning_rate": self.ppo.learning_rate}

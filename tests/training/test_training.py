@@ -60,6 +60,8 @@ def test_training_resumes_after_ctrl_c_and_its_model_is_used(pegwright, tmp_path
         "6000",
         "--cells",
         "8",
+        "--workers",  # torch's threads spin when other tests have the cores
+        "1",
         "--out",
         "mine",
     ]
