@@ -1,7 +1,7 @@
 """The robot's leaves, and what is needed to write more."""
 
 from pegwright.cell.pose import Pose
-from pegwright.skills import compliant, contact, demonstrated
+from pegwright.skills import compliant, contact, demonstrated, learners
 from pegwright.skills.assembly import Align, Insert, Pick
 from pegwright.skills.choose import ChoosePart
 from pegwright.skills.conditions import PegAligned, PegHeld, PegInserted, PegLifted
@@ -19,6 +19,7 @@ NODES: tuple[type, ...] = (
     *compliant.NODES,
     *contact.NODES,
     *demonstrated.NODES,
+    *learners.NODES,
 )
 
 __all__ = [

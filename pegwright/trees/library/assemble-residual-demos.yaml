@@ -1,0 +1,16 @@
+# As `assemble`, but inserts by impedance control plus a correction that TD3 learned
+# from a buffer that began with a program's demonstrations.
+main: Assemble
+include: [approach.yaml, recover.yaml]
+trees:
+  Assemble:
+    Sequence:
+      - Script: {code: "cause := 'none'; misses := 0"}
+      - RetryUntilSuccessful:
+          num_attempts: 3
+          children:
+            - Sequence:
+                - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
+                - SubTree: {ID: Approach, _autoremap: true}
+                - ResidualInsert: {hole: "{hole}", model: residual-demos, timeout: 3.5 s, cause: "{cause}"}
+      - Release

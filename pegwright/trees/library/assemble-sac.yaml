@@ -1,0 +1,15 @@
+# As `assemble`, but inserts by a policy that SAC learned.
+main: Assemble
+include: [approach.yaml, recover.yaml]
+trees:
+  Assemble:
+    Sequence:
+      - Script: {code: "cause := 'none'; misses := 0"}
+      - RetryUntilSuccessful:
+          num_attempts: 3
+          children:
+            - Sequence:
+                - SubTree: {ID: Recover, _autoremap: true, _skipIf: "cause == 'none'"}
+                - SubTree: {ID: Approach, _autoremap: true}
+                - Insert: {hole: "{hole}", model: sac, timeout: 3.5 s, cause: "{cause}"}
+      - Release
