@@ -64,7 +64,8 @@ def _td3_with_demonstrations(env: VecEnv, samples: int, seed: int) -> TD3:
 def _sac(env: VecEnv, samples: int, seed: int) -> SAC:
     settings = _shared(samples, seed, {"pi": _ACTOR, "qf": _CRITIC})
     # At the usual start of 1, entropy pays far more than a period's progress of about 0.1.
-    return SAC(env=env, ent_coef="auto_0.02", tau=0.02, **settings)
+    # The target is below the usual -6, since the exported policy has no noise to shake it loose.
+    return SAC(env=env, ent_coef="auto_0.02", target_entropy=-12.0, tau=0.02, **settings)
 
 
 def _dqn(env: VecEnv, samples: int, seed: int) -> DQN:

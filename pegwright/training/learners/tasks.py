@@ -26,9 +26,9 @@ class DirectTask(InsertTask):
 
     interface = Interface(
         observes=_OBSERVED,
-        largest_step=(0.6 * MM, 0.6 * MM, 1.3 * MM, 0.003, 0.003, 0.004),
+        largest_step=(1.4 * MM, 1.4 * MM, 1.3 * MM, 0.005, 0.005, 0.005),
         turns_about="peg",
-        stiffness=(1500, 10),
+        stiffness=(2000, 10),
     )
 
 

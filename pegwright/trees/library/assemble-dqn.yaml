@@ -1,4 +1,4 @@
-# As `assemble`, but inserts by a choice among seven motions that DQN learned.
+# As `assemble`, but inserts by a choice among eight motions that DQN learned.
 main: Assemble
 include: [approach.yaml, recover.yaml]
 trees:
