@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import PrivateAttr
 
 from pegwright.cell.batch import CellBatch
-from pegwright.cell.pose import Array, Pose
+from pegwright.cell.pose import Array
 from pegwright.models import Model, Tensor
 from pegwright.skills.compliant.laws import Compliance, impedance_motion
 from pegwright.skills.insertion import Insertion
