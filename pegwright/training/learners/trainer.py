@@ -85,9 +85,8 @@ def _export(learner: OffPolicyAlgorithm, task: Task, run: Run) -> None:
     if isinstance(learner, DQN):
         actor = nn.Sequential(actor, motion_of_index())
     is_residual = isinstance(kind.interface, ResidualInterface)
-    manifest = (ResidualManifest if is_residual else PolicyManifest)(
-        **run.provenance(learner.num_timesteps), interface=kind.interface
-    )
+    form: type[PolicyManifest] = ResidualManifest if is_residual else PolicyManifest
+    manifest = form(**run.provenance(learner.num_timesteps), interface=kind.interface)
     observer = Observer(kind.interface.observes, kind.interface.history, CELLS)
     examples = torch.from_numpy(observer.observe(task.sim.cells, task.aim))
     run.export(nn.Sequential(Squash(kind), actor, Hand(kind)), examples, manifest)
