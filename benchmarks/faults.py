@@ -10,8 +10,8 @@ from functools import partial
 
 import numpy as np
 
-from pegwright.cli.run_options import with_progress
 from pegwright.cell.dynamics import arm_model, tool_kinematics
+from pegwright.cli.run_options import with_progress
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.runs.workers import map_in_order
@@ -75,9 +75,7 @@ if __name__ == "__main__":
     count, engine = [*sys.argv[1:], *["1000", "bullet"][len(sys.argv) - 1 :]]
     seeds = range(PUBLISHED_SEED, PUBLISHED_SEED + int(count))
     work = partial(trial, Runner(Experiment("assemble", "paper", engine)))
-    results = list(
-        with_progress(map_in_order(work, seeds, None), len(seeds), "Faults")
-    )
+    results = list(with_progress(map_in_order(work, seeds, None), len(seeds), "Faults"))
     print("| Fault | Trials | Violations | Peak load | Hand after 0.5 s | All joints still by |")
     print("| --- " * 6 + "|")
     for fault, trials in Counter(result[0] for result in results).items():

@@ -16,6 +16,7 @@ STEADY_READINGS = 3
 _WIDTH_TOLERANCE = 0.0015
 # A hanging peg reads about -2.5 N, give or take its mass, the sensor's bias and its noise.
 _SUPPORT_FORCE = 3.5
+_LEFT_SUPPORT = 0.003  # once the peg has moved this far up or down, what was felt no longer holds
 
 
 @dataclass
@@ -119,6 +120,7 @@ class CellBatch:
 
         pushed_up = external[:, 2] + self.part.mass_kg * panda.GRAVITY > _SUPPORT_FORCE
         self._support_height = np.where(holding & pushed_up, peg[:, 2], self._support_height)
+        self._support_height[np.abs(peg[:, 2] - self._support_height) > _LEFT_SUPPORT] = np.nan
         self.recent.appendleft(
             Reading(
                 joints,

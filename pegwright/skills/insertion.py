@@ -8,7 +8,7 @@ from pegwright.cell.cell import Cell
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
 from pegwright.skills.observations import lowest_edge
-from pegwright.skills.policy import _FORCE_MARGIN, ForceLimit
+from pegwright.skills.policy import ForceLimit, keep_force_within
 from pegwright.skills.skill import Failed, Skill, Steps, Timeout
 
 
@@ -78,10 +78,7 @@ class Insertion(Skill):
         cell = self.cell
         with closing(self.steer()) as steps:
             while not is_seated(cell, self.hole):
-                force = cell.wrench.force
-                if force @ force > (self.max_force + _FORCE_MARGIN) ** 2:
-                    raise Failed("too much force")
-                cell.limit_force(self.max_force)
+                keep_force_within(cell, self.max_force)
                 try:
                     next(steps)
                 except StopIteration:

@@ -7,6 +7,7 @@ import numpy as np
 from annotated_types import Ge, Gt, Le
 
 from pegwright.cell import limits
+from pegwright.cell.cell import Cell
 from pegwright.cell.pose import Pose
 from pegwright.models import Model
 from pegwright.skills.interface import ANGLE, TOLERANCE, PolicyManifest, let_go
@@ -19,6 +20,14 @@ ForceLimit = Annotated[Newtons, Ge(5), Le(limits.MAX_FORCE)]
 
 # The controller bounds the push, so a reading this far past the limit is a blow from outside.
 _FORCE_MARGIN = 15.0
+
+
+def keep_force_within(cell: Cell, max_force: float) -> None:
+    """Bounds this period's push, and raises `Failed` after a blow."""
+    force = cell.batch.now.wrench[0, :3]
+    if force @ force > (max_force + _FORCE_MARGIN) ** 2:
+        raise Failed("too much force")
+    cell.limit_force(max_force)
 
 
 class _Pilot:
@@ -62,13 +71,10 @@ class PolicySkill(Skill):
         aim.goal.vector[0], aim.periods[0] = target.vector, 0
         was_holding = cell.holding
         while not self.is_done(target):
-            force = cell.batch.now.wrench[0, :3]
-            if force @ force > (max_force + _FORCE_MARGIN) ** 2:
-                raise Failed("too much force")
+            keep_force_within(cell, max_force)
             if was_holding and not cell.holding and cell.hand_width < cell.part.handle[1]:
                 raise Failed("dropped")
             was_holding |= cell.holding
-            cell.limit_force(max_force)
             pilot.observer.observe(cell.batch, aim)
             actions = pilot.act()
             if not np.isfinite(actions).all():

@@ -83,3 +83,15 @@ def test_a_seated_peg_stays_inserted_when_let_go_and_not_when_drawn_out(bench):
         assert holds(bench, world, INSERTED)
         bench.run(world, afterwards)
         assert holds(bench, world, INSERTED) == expected == world.referee.seated
+
+
+def test_a_peg_that_was_drawn_out_must_be_felt_to_seat_again(bench):
+    world = bench.world("mujoco", "part: {clearance_mm: 2}", held=bench.hole.raised(0.002))
+    steps = """Sequence:
+      - Insert: {hole: "{hole}"}
+      - MoveBy: {z: 6 mm, speed: 0.02}"""
+    assert bench.run(world, steps).root.status is Status.SUCCESS
+    hovering = bench.hole.raised(-0.0197) @ world.cell.batch.tool_from_peg[0].inverse()
+    bench.wait(world, 1, lambda: world.cell.move_towards(hovering, 0.01))
+    assert world.sim.contacts[..., 0].max() == 0
+    assert bench.run(world, 'PegInserted: {hole: "{hole}"}').root.status is Status.FAILURE
