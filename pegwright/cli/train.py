@@ -13,12 +13,15 @@ import typer
 from pegwright.cli import run_options as options
 from pegwright.cli.pictures import Layouts, Out, render
 from pegwright.cli.tree_options import Plugins
-from pegwright.errors import InputError, missing_extra
+from pegwright.errors import InputError, missing_extra, quoted
 from pegwright.runs.workers import available_cores
 from pegwright.sim.scene_file import load_scene
 from pegwright.training.photographs import layouts_from, read_labels
 from pegwright.training.pictures import LAYOUTS
+from pegwright.training.recipes.lesson import lesson_of
+from pegwright.training.recipes.recipe_file import load_recipe
 from pegwright.training.task import Task
+from pegwright.training.task_checks import check_batch
 from pegwright.training.tasks import TASKS, known_tasks, unknown_task
 
 
@@ -36,8 +39,19 @@ def command(
         int | None, typer.Option(min=1, help="For each network.  [default: what each one needs]")
     ] = None,
     cells: Annotated[
-        int, typer.Option(min=2, max=65_536, help="How many cells a policy learns from at once.")
-    ] = 160,
+        int | None,
+        typer.Option(
+            min=2,
+            max=65_536,
+            help="How many cells a policy learns from at once.  [default: 160, or the recipe's]",
+        ),
+    ] = None,
+    recipe: Annotated[
+        str | None,
+        typer.Option(
+            "--recipe", metavar="RECIPE", help="A recipe file, or a shipped one such as paper."
+        ),
+    ] = None,
     layouts: Layouts = LAYOUTS,
     pictures: Annotated[
         Path | None,
@@ -57,7 +71,12 @@ def command(
 ) -> None:
     """Train models into DIR. After Ctrl-C, the same command goes on from where it stopped."""
     plugins = plugins or []
-    tasks = _tasks_named(what, plugins)
+    if recipe is not None and plugins:
+        raise InputError("A recipe changes the shipped tasks, not a plug-in's. Leave one out.")
+    tasks = _tasks_named(what, plugins) if recipe is None else _tasks_of(recipe, what)
+    widths = {name: cells or task.budget.cells for name, task in tasks.items()}
+    for name, task in tasks.items():
+        check_batch(task, widths[name])
     if pictures and tasks:
         raise InputError(f"--pictures is for training locate, not {what}.")
     if origin is not None and len(tasks) != 1:
@@ -78,14 +97,19 @@ def command(
         for option, value in settings:
             words += [f"--{option}", str(value)] if value else []
         inputs = loaded.model_dump_json() + (start.model.sha256 if start else "")
-        if name in tasks and name not in TASKS:
+        if name in tasks and (lesson := lesson_of(tasks[name])):
+            inputs += lesson.model_dump_json()
+        elif name in tasks and name not in TASKS:
             inputs += Path(inspect.getfile(tasks[name])).read_bytes().decode(errors="replace")
         return Run(name, out, scene, seed, shlex.join([*words, "--out", "DIR"]), inputs)
 
     counts = {name: samples or task.budget.samples for name, task in tasks.items()}
     if tasks:
-        more = [("cells", cells), *(("plugin", plugin) for plugin in plugins), ("from", origin)]
-        runs = [plan(name, name, [("samples", count), *more]) for name, count in counts.items()]
+        more = [*(("plugin", plugin) for plugin in plugins), ("from", origin), ("recipe", recipe)]
+        runs = [
+            plan(name, name, [("samples", counts[name]), ("cells", widths[name]), *more])
+            for name in tasks
+        ]
     else:
         source = ("pictures", pictures) if pictures else ("layouts", layouts)
         runs = [plan(name, what, [("samples", samples), source]) for name in locate.NETWORKS]
@@ -100,7 +124,8 @@ def command(
         for run in unfinished:
             with _progress(run.name, run.work) as report:
                 if tasks:
-                    job = (tasks[run.name], loaded, run, counts[run.name], cells, cores, report)
+                    sizes = counts[run.name], widths[run.name]
+                    job = (tasks[run.name], loaded, run, *sizes, cores, report)
                     ppo.train_policy(*job, origin=start, cluster=cluster, plugins=plugins)
                 else:
                     train, usual = locate.NETWORKS[run.name]
@@ -120,6 +145,18 @@ def _tasks_named(what: str, plugins: list[Path]) -> dict[str, type[Task]]:
     if what not in choices:
         raise unknown_task(what, choices)
     return choices[what]
+
+
+def _tasks_of(recipe: str, what: str) -> dict[str, type[Task]]:
+    lessons = load_recipe(recipe)
+    chain = [name for name in TASKS if name in lessons]
+    choices = {name: [name] for name in lessons} | ({"policies": chain} if chain else {})
+    if what not in choices:
+        raise InputError(
+            f"The recipe {recipe} does not train {quoted(what)}. "
+            f"Choose one of {', '.join(choices)}."
+        )
+    return {name: lessons[name].task() for name in choices[what]}
 
 
 @contextmanager

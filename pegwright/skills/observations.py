@@ -1,6 +1,7 @@
 """What a policy may observe, for a batch of cells. Training and running share it.
 
-Vectors are in the tool's heading frame: the base frame turned by the tool's yaw.
+Vectors are in the tool's heading frame: the base frame turned by the tool's yaw. The terms of
+Liu et al. (2024), from `peg_pose` on, are in the base frame.
 """
 
 from collections.abc import Callable
@@ -16,6 +17,7 @@ from pegwright.cell.pose import Array, Ids, Pose
 from pegwright.models import Tensor
 
 _CLOCK_RATES = np.array([np.pi, 2 * np.pi])
+_MOST_JOINTS = 7
 
 
 @dataclass
@@ -71,6 +73,17 @@ def _clock(cells: CellBatch, aim: Aim) -> Array:
     return np.concatenate([np.minimum(seconds, 4.0), np.sin(phases), np.cos(phases)], axis=1)
 
 
+def _with_quaternion(pose: Array) -> Array:
+    """x, y, z and the quaternion's x, y, z, w."""
+    return np.hstack([pose[:, :3], Pose(pose).quat_xyzw])
+
+
+def _joints(cells: CellBatch, aim: Aim) -> Array:
+    """A joint that the arm lacks reads 0."""
+    joints = cells.now.joints
+    return np.hstack([joints, np.zeros((len(joints), _MOST_JOINTS - joints.shape[1]))])
+
+
 TERMS = {
     "goal_error": Term(6, lambda cells, aim: aim.goal.vector - cells.now.peg, (0,)),
     "grasp_error": Term(6, _grasp_error, (0,)),
@@ -85,6 +98,13 @@ TERMS = {
     "max_force": Term(1, lambda cells, _: cells.command.max_force[:, None]),
     "clearance": Term(1, _clearance),
     "clock": Term(5, _clock),
+    "peg_pose": Term(7, lambda cells, _: _with_quaternion(cells.now.peg)),
+    "goal_pose": Term(7, lambda _, aim: _with_quaternion(aim.goal.vector)),
+    "goal_position": Term(3, lambda _, aim: aim.goal.position),
+    "tool_pose": Term(7, lambda cells, _: _with_quaternion(cells.now.tool)),  # from joint angles
+    "joints": Term(_MOST_JOINTS, _joints),
+    "fingers": Term(2, lambda cells, _: cells.now.hand_width[:, None].repeat(2, axis=1) / 2),
+    "force": Term(3, lambda cells, _: cells.now.wrench[:, :3]),
 }
 
 

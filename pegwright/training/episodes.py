@@ -12,11 +12,7 @@ from pegwright.skills.observations import Observer
 from pegwright.training.task import Task
 from pegwright.training.task_checks import check_finite, check_started, check_verdict
 
-_SUCCESS_BONUS = 3.0
 _FAILURE_PENALTY = 4.0
-_OVERREACH_COST = (
-    0.02  # keeps outputs from drifting past the clip, where they would get no gradient
-)
 
 
 @dataclass
@@ -26,6 +22,7 @@ class Outcome:
     ended: Mask
     timed_out: Mask
     periods: Array
+    score: Array  # the mean of `Verdict.score` over the longest episode, if it stayed as it is now
 
 
 def joined(outcomes: Iterable[Outcome]) -> Outcome:
@@ -41,8 +38,10 @@ class Episodes:
         self.task = task
         cells, interface = len(task.aim.periods), task.interface
         self._observer = Observer(interface.observes, interface.history, cells)
-        self._reach = np.append(np.full(6, 1.2), 0.7 + abs(task.first_hand_action))
-        self._last_motion = np.zeros((cells, 6))
+        motions = interface.actions - 1
+        self._reach = np.append(np.full(motions, 1.2), 0.7 + abs(task.first_hand_action))
+        self._last_motion = np.zeros((cells, motions))
+        self._scored = np.zeros(cells)
         task.start(np.arange(cells))
         check_started(task)
         check_verdict(task, task.judge())
@@ -63,17 +62,20 @@ class Episodes:
         succeeded = verdict.succeeded & ~verdict.failed
         # A failure earns no progress: a flung peg may be anywhere.
         reward = np.where(verdict.failed, -_FAILURE_PENALTY, verdict.progress - self._progress)
-        reward += _SUCCESS_BONUS * succeeded - verdict.cost
-        reward -= _OVERREACH_COST * (np.maximum(np.abs(actions) - self._reach, 0) ** 2).sum(1)
+        reward += task.budget.success_bonus * succeeded - verdict.cost
+        reward -= task.budget.overreach * (np.maximum(np.abs(actions) - self._reach, 0) ** 2).sum(1)
         # Without this, policies learn to shake about the goal and let the arm's inertia smooth it.
-        motion = actions[:, :6].clip(-1, 1)
+        motion = actions[:, :-1].clip(-1, 1)
         change = ((motion - self._last_motion) ** 2).sum(1) * (task.aim.periods > 1)
         reward -= task.budget.smoothness * change
         self._last_motion = motion
         over = succeeded | verdict.failed
         timed_out = ~over & (task.aim.periods >= task.periods)
         check_finite(task, reward, "the progress or the cost")
-        return Outcome(reward, succeeded, over | timed_out, timed_out, task.aim.periods.copy())
+        periods = task.aim.periods.copy()
+        self._scored += verdict.score
+        score = (self._scored + verdict.score * (task.periods - periods)) / task.periods
+        return Outcome(reward, succeeded, over | timed_out, timed_out, periods, score)
 
     def last_observation(self) -> Tensor:
         """Between `act` and `begin`: what the policy would see if no cell began again."""
@@ -83,7 +85,7 @@ class Episodes:
         """Starts these cells again, and observes all."""
         task = self.task
         if ended.any():
-            task.aim.periods[ended] = 0
+            task.aim.periods[ended] = self._scored[ended] = 0
             task.start(np.flatnonzero(ended))
         verdict = task.judge()
         self._progress: Array = verdict.progress

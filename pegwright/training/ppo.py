@@ -17,11 +17,12 @@ from tensordict import TensorDict
 from pegwright.models import Tensor
 from pegwright.runs.workers import Pool, Site
 from pegwright.sim.scene import Scene
-from pegwright.skills.interface import ACTIONS, PolicyManifest
+from pegwright.skills.interface import PolicyManifest
 from pegwright.training.episodes import Outcome
 from pegwright.training.files import Report, Run, best_device
 from pegwright.training.fine_tuning import Origin
 from pegwright.training.networks import deterministic_policy
+from pegwright.training.recipes.lesson import lesson_of
 from pegwright.training.rollouts import SMALLEST_BATCH, FarGatherer, Gatherer, Order, Rollout
 from pegwright.training.task import Task
 from pegwright.training.tasks import known_tasks
@@ -63,7 +64,7 @@ def train_policy(
     if checkpoint:
         learner.ppo.load(checkpoint, None, strict=True)
     task = kind.name if cluster and known_tasks(plugins).get(kind.name) is kind else kind
-    far = FarGatherer(task, tuple(plugins), scene, cells // parts)
+    far = FarGatherer(lesson_of(kind) or task, tuple(plugins), scene, cells // parts)
     warm = min(budget.warm_up * cells * budget.horizon, samples // 2) if origin else 0
     with (
         _gathering(near, far, cluster, parts) as gather,
@@ -74,7 +75,7 @@ def train_policy(
             noise = learner.anneal(done_share())
             rollout = gather(Order(learner.ppo.actor.mlp, noise, done_share(), (run.seed, done)))
             figures = learner.learn(rollout, threads, critic_alone=done < warm)
-            figures["noise"] = float(noise[:6].mean())
+            figures["noise"] = float(noise[:-1].mean())
             done += cells * budget.horizon
             for name, value in figures.items():
                 curves.add_scalar(name, value, done)
@@ -111,7 +112,8 @@ class _Learner:
         std = budget.last_noise if origin else budget.first_noise
         noise = {"class_name": GaussianDistribution, "init_std": std, "std_type": "log"}
         hidden = origin.hidden if origin else budget.hidden
-        actor = MLPModel(seen, groups, "actor", ACTIONS, hidden, distribution_cfg=noise)
+        actions = kind.interface.actions
+        actor = MLPModel(seen, groups, "actor", actions, hidden, distribution_cfg=noise)
         critic = MLPModel(seen, groups, "critic", 1, budget.hidden)
         last: Any = actor.mlp[-1]
         with torch.no_grad():
@@ -120,16 +122,19 @@ class _Learner:
             last.bias[-1] = kind.first_hand_action
         if origin:
             origin.fill(deterministic_policy(near.squash, actor.mlp), near.episodes.observation)
+        gently = origin and budget.schedule == "adaptive"
         self.ppo = PPO(
             actor,
             critic,
-            RolloutStorage("rl", cells, budget.horizon, seen, [ACTIONS], self._device),
+            RolloutStorage("rl", cells, budget.horizon, seen, [actions], self._device),
             num_learning_epochs=budget.epochs,
             num_mini_batches=budget.minibatches,
             gamma=budget.discount,
             lam=budget.trace,
             entropy_coef=budget.entropy,
-            learning_rate=_GENTLEST_RATE if origin else budget.learning_rate,
+            clip_param=budget.clip,
+            learning_rate=_GENTLEST_RATE if gently else budget.learning_rate,
+            schedule=budget.schedule,
             use_clipped_value_loss=False,
             device=self._device,
         )
@@ -181,7 +186,7 @@ class _Learner:
             yield
         finally:
             ppo.actor.requires_grad_(True)
-            ppo.schedule, groups[0]["lr"] = "adaptive", ppo.learning_rate
+            ppo.schedule, groups[0]["lr"] = self._budget.schedule, ppo.learning_rate
 
     def _as_groups(self, sensors: Tensor, truth: Tensor) -> TensorDict:
         groups = {"sensors": torch.from_numpy(sensors), "truth": torch.from_numpy(truth)}
@@ -194,4 +199,6 @@ def _summary(outcomes: list[Outcome]) -> dict[str, float]:
     if ended.any():
         for name, field in (("success", "succeeded"), ("timed_out",) * 2, ("periods",) * 2):
             figures[name] = float(np.array([getattr(o, field) for o in outcomes])[ended].mean())
+        score = float(np.array([outcome.score for outcome in outcomes])[ended].mean())
+        figures |= {"score": score} if np.isfinite(score) else {}
     return figures

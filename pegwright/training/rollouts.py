@@ -13,6 +13,7 @@ from pegwright.sim.scene import Scene
 from pegwright.sim.simulation import Simulation
 from pegwright.training.episodes import Mixture, Outcome, joined
 from pegwright.training.networks import Squash
+from pegwright.training.recipes.lesson import Lesson
 from pegwright.training.task import Task
 from pegwright.training.task_checks import check_finite
 from pegwright.training.tasks import find_task
@@ -91,7 +92,9 @@ class Gatherer:
 class FarGatherer:
     """A worker's gatherer. One that replaces a dead worker's begins with new episodes."""
 
-    task: str | type[Task]  # a plug-in's class can be sent only by name
+    task: (
+        str | type[Task] | Lesson
+    )  # a plug-in's class can be sent only by name, a recipe's not at all
     plugins: tuple[str | Path, ...]
     scene: Scene
     cells: int
@@ -100,7 +103,8 @@ class FarGatherer:
     def __call__(self, order: Order) -> Rollout:
         if self.gatherer is None:
             torch.manual_seed(int(np.random.SeedSequence(order.seed).generate_state(1)[0]))
-            kind = find_task(self.task, self.plugins)
+            task = self.task
+            kind = task.task() if isinstance(task, Lesson) else find_task(task, self.plugins)
             self.gatherer = Gatherer(kind, self.scene, self.cells, 1, order.seed, order.done_share)
         return self.gatherer(order)
 

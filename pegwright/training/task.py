@@ -3,9 +3,10 @@
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Annotated, ClassVar, Literal
 
 import numpy as np
+from annotated_types import Ge, Gt, Le, Len
 
 from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.pose import Array, Ids, Mask, Pose
@@ -17,7 +18,16 @@ from pegwright.skills.interface import ANGLE, TOLERANCE, Interface
 from pegwright.skills.observations import Aim
 
 # For each observed term, the sizes that matter: the network sees tanh(value / size) for each row.
+# Under a key such as "goal_pose - peg_pose" it sees their difference, if it observes both.
 Scales = dict[str, list[list[float]]]
+Positive = Annotated[float, Gt(0)]
+_Cost = Annotated[float, Ge(0)]
+_Count = Annotated[int, Ge(1), Le(10_000)]
+
+
+def terms_in(key: str) -> list[str]:
+    """The one term that a key of `Scales` names, or the two of its difference."""
+    return [name.strip() for name in key.split("-", 1)]
 
 
 def per_axis(length: float, angle: float) -> list[float]:
@@ -39,6 +49,13 @@ USUAL_SCALES: Scales = {
     "max_force": [[15]],
     "clearance": [[0.0005]],
     "clock": [[2, 1, 1, 1, 1]],
+    "peg_pose": [[1] * 7],
+    "goal_pose": [[1] * 7],
+    "goal_position": [[1] * 3],
+    "tool_pose": [[1] * 7],
+    "joints": [[3] * 7],
+    "fingers": [[0.04] * 2],
+    "force": [[8] * 3],
 }
 KEEP_HOLD = -3.0  # a `first_hand_action` that exploration never overcomes
 
@@ -52,21 +69,26 @@ def closeness(distance: Array, coarse: float, fine: float) -> Array:
 class Budget:
     """How long and how a task is learned."""
 
-    samples: int = 200_000
-    hidden: tuple[int, ...] = (128, 128)
-    discount: float = 0.95
-    entropy: float = 0.0
-    trace: float = 0.7  # GAE's λ
-    smoothness: float = 0.1  # the cost of a squared change of action
-    first_noise: float = 0.6  # the deviation of exploration, which falls in the second half
-    last_noise: float = 0.08
-    first_kl: float = 0.04  # of an update; the learning rate adapts to keep to it
-    last_kl: float = 0.01
-    learning_rate: float = 0.001  # at the start
-    horizon: int = 24  # periods of each cell between updates
-    epochs: int = 5
-    minibatches: int = 6
-    warm_up: int = 10  # in fine-tuning, the updates of the critic alone
+    samples: Annotated[int, Ge(1)] = 200_000
+    cells: Annotated[int, Ge(2), Le(65_536)] = 160
+    hidden: Annotated[tuple[Annotated[int, Ge(1), Le(4096)], ...], Len(1, 8)] = (128, 128)
+    discount: Annotated[float, Gt(0), Le(1)] = 0.95
+    entropy: _Cost = 0.0
+    trace: Annotated[float, Ge(0), Le(1)] = 0.7  # GAE's λ
+    clip: Positive = 0.2  # of PPO's ratio
+    smoothness: _Cost = 0.1  # the cost of a squared change of action
+    overreach: _Cost = 0.02  # the same of an output past the clip, where it would get no gradient
+    success_bonus: _Cost = 3.0
+    first_noise: Positive = 0.6  # the deviation of exploration, which falls in the second half
+    last_noise: Positive = 0.08
+    first_kl: Positive = 0.04  # of an update; an adaptive learning rate keeps to it
+    last_kl: Positive = 0.01
+    learning_rate: Positive = 0.001  # at the start
+    schedule: Literal["adaptive", "fixed"] = "adaptive"
+    horizon: _Count = 24  # periods of each cell between updates
+    epochs: _Count = 5
+    minibatches: _Count = 6
+    warm_up: Annotated[int, Ge(0)] = 10  # in fine-tuning, the updates of the critic alone
 
 
 @dataclass(kw_only=True)
@@ -81,6 +103,7 @@ class Verdict:
     failed: Mask | np.bool_ = np.False_
     cost: Array | float = 0.04
     truth: Array | None = None  # (cells, k), each about ±1: for the critic, never the policy
+    score: Array | float = np.nan  # a figure for the curves alone; see `Outcome.score`
 
 
 class Task(ABC):
@@ -89,9 +112,13 @@ class Task(ABC):
     name: ClassVar[str]  # by default the class's: PullOut and PullOutTask are "pull-out"
     interface: ClassVar[Interface]
     scales: ClassVar[Scales] = {}  # for the terms that USUAL_SCALES does not suit
+    centres: ClassVar[dict[str, list[float]]] = {}  # by the same keys: taken off before scaling
     budget: ClassVar[Budget] = Budget()
     periods: ClassVar[int] = 80  # the longest episode
     first_hand_action: ClassVar[float] = 0.0  # where the untrained network's hand output starts
+    # Of a peg that starts in the hand: along the pads, up, and in pitch [m, m, rad].
+    grasp_spread: ClassVar[tuple[float, float, float]] = (0.003, 0.003, 0.02)
+    grasp_rise: ClassVar[float] = 0.0  # of the pads, above the middle of their place on the handle
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -132,8 +159,9 @@ class Task(ABC):
 
     def start_holding(self, ids: Ids, setup: Setup, peg: Pose) -> None:
         """Begins with the peg in the hand, a little more askew than `Pick` ever leaves it."""
-        tool_from_peg = Pose(self.around(ids, 0.003, 0, 0.003, 0, 0.02, 0))
-        tool_from_peg = tool_from_peg.raised(-self.part.grasp_height)
+        along, up, pitch = self.grasp_spread
+        tool_from_peg = Pose(self.around(ids, along, 0, up, 0, pitch, 0))
+        tool_from_peg = tool_from_peg.raised(-self.part.grasp_height - self.grasp_rise)
         setup.peg, setup.joints = peg, self.joints_at(peg @ tool_from_peg.inverse())
         setup.hand_width[:] = self.part.handle[1] - 2e-5  # touching
         self.sim.reset(ids, setup)

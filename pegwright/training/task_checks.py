@@ -10,10 +10,12 @@ from numpy.typing import ArrayLike
 from pegwright.errors import InputError, quoted
 from pegwright.skills.interface import Interface
 from pegwright.skills.observations import TERMS
-from pegwright.training.task import Budget, Task, Verdict
+from pegwright.training.task import Budget, Task, Verdict, terms_in
 
 TAKEN_NAMES = ("policies", "locate", "training")  # by `pegwright train` and its folder
 _SETTINGS = ("name", "interface", "scales", "budget", "periods", "first_hand_action")
+_NEED_A_GOAL = {"goal_error", "tip_height", "goal_pose", "goal_position"}
+_NEED_THE_PEG = {"goal_error", "grasp_error", "tip_height", "peg_pose"}
 
 
 def place_of(kind: type[Task], method: str = "") -> str:
@@ -64,28 +66,55 @@ def _mistake_in(kind: type[Task]) -> str | None:
 def _mistake_in_scales(kind: type[Task]) -> str | None:
     if not isinstance(kind.scales, dict):
         return 'needs scales to map terms to rows, as in {"tool_height": [[0.03]]}.'
-    for name, rows in kind.scales.items():
-        if name not in TERMS:
-            return f"has scales for {quoted(name)}, which is not one of: {', '.join(TERMS)}."
-        try:
-            sizes = np.array(rows, dtype=float)
-        except (TypeError, ValueError):
-            sizes = np.zeros(0)
-        if sizes.shape[1:] != (TERMS[name].size,) or not (sizes > 0).all():
-            return (
-                f"has the scales {quoted(rows)} for {name}. Give a list of rows, "
-                f"each of {TERMS[name].size} positive numbers."
-            )
+    mistakes = [mistake_in_scale(key, rows) for key, rows in kind.scales.items()]
+    mistakes += [mistake_in_centre(key, row) for key, row in kind.centres.items()]
+    return next(filter(None, mistakes), None)
+
+
+def _size_of(key: object) -> int:
+    """0 for an unknown term. A difference is as long as the shorter of its two."""
+    return min(TERMS[name].size if name in TERMS else 0 for name in terms_in(str(key)))
+
+
+def mistake_in_scale(key: str, rows: object) -> str | None:
+    if not (size := _size_of(key)):
+        return f"has scales for {quoted(key)}, which is not one of: {', '.join(TERMS)}."
+    try:
+        sizes = np.array(rows, dtype=float)
+    except (TypeError, ValueError):
+        sizes = np.zeros(0)
+    if sizes.shape[1:] != (size,) or not (sizes > 0).all():
+        return (
+            f"has the scales {quoted(rows)} for {key}. Give a list of rows, "
+            f"each of {size} positive numbers."
+        )
     return None
+
+
+def mistake_in_centre(key: str, row: list[float]) -> str | None:
+    if not (size := _size_of(key)):
+        return f"has a centre for {quoted(key)}, which is not one of: {', '.join(TERMS)}."
+    if np.shape(row) != (size,):
+        return f"has the centre {quoted(row)} for {key}. Give {size} numbers."
+    return None
+
+
+def check_batch(kind: type[Task], cells: int) -> None:
+    budget = kind.budget
+    if cells * budget.horizon < budget.minibatches:
+        raise InputError(
+            f"{kind.name}: {cells} cells and a horizon of {budget.horizon} cannot fill "
+            f"{budget.minibatches} minibatches. Give more cells, or fewer minibatches."
+        )
 
 
 def check_started(task: Task) -> None:
     cells, observes = task.sim.cells, set(task.interface.observes)
     if not cells.recent:
         mistake = "reset no cell. Call self.start_holding(...) or self.sim.reset(ids, setup)."
-    elif observes & {"goal_error", "tip_height"} and not task.aim.goal.vector.any():
+    elif observes & _NEED_A_GOAL and not task.aim.goal.vector.any():
         mistake = "set no goal. Set self.aim.goal.vector[ids] to where the peg should end."
-    elif observes & {"goal_error", "grasp_error", "tip_height"} and np.isnan(cells.now.peg).any():
+    elif observes & _NEED_THE_PEG and np.isnan(cells.now.peg).any():
         mistake = "left the peg's pose unknown. Call self.sim.cells.believe_peg_at(ids, pose)."
     else:
         return

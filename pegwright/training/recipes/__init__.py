@@ -1,0 +1,1 @@
+"""Recipes: files that choose the terms and settings with which policies are trained."""
