@@ -18,6 +18,7 @@ COMMANDS = {
     "studio": "Run a tree, or scrub a recording, in the browser.",
     "eval-locate": "Measure the accuracy and rate of the hole estimator.",
     "train": "Train a policy or the hole estimator.",
+    "reproduce": "Run the experiments of Liu et al. (2024), and write a page of the results.",
     "train-contact": "Train and compare the contact-state recognisers.",
     "train-strategy": "Train an insertion by TD3, SAC or DQN.",
     "learn": "Learn an insertion from demonstrations.",

@@ -73,7 +73,7 @@ def command(
     plugins = plugins or []
     if recipe is not None and plugins:
         raise InputError("A recipe changes the shipped tasks, not a plug-in's. Leave one out.")
-    tasks = _tasks_named(what, plugins) if recipe is None else _tasks_of(recipe, what)
+    tasks = _tasks_named(what, plugins) if recipe is None else _tasks_of(recipe, what, samples)
     widths = {name: cells or task.budget.cells for name, task in tasks.items()}
     for name, task in tasks.items():
         check_batch(task, widths[name])
@@ -147,7 +147,7 @@ def _tasks_named(what: str, plugins: list[Path]) -> dict[str, type[Task]]:
     return choices[what]
 
 
-def _tasks_of(recipe: str, what: str) -> dict[str, type[Task]]:
+def _tasks_of(recipe: str, what: str, samples: int | None) -> dict[str, type[Task]]:
     lessons = load_recipe(recipe)
     chain = [name for name in TASKS if name in lessons]
     choices = {name: [name] for name in lessons} | ({"policies": chain} if chain else {})
@@ -156,7 +156,7 @@ def _tasks_of(recipe: str, what: str) -> dict[str, type[Task]]:
             f"The recipe {recipe} does not train {quoted(what)}. "
             f"Choose one of {', '.join(choices)}."
         )
-    return {name: lessons[name].task() for name in choices[what]}
+    return {name: lessons[name].task(samples) for name in choices[what]}
 
 
 @contextmanager

@@ -32,8 +32,9 @@ class Lesson(Spec):
     grasp_spread: tuple[_Spread, _Spread, Annotated[float, Field(ge=0, le=0.2)]] = Task.grasp_spread
     grasp_rise: Annotated[float, Field(ge=-0.006, le=0.006)] = Task.grasp_rise
 
-    def task(self) -> type[Task]:
-        settings = dict(self) | {"budget": Budget(**dict(self.budget)), "lesson": self}
+    def task(self, samples: int | None = None) -> type[Task]:
+        budget = Budget(**dict(self.budget) | {"samples": samples or self.budget.samples})
+        settings = dict(self) | {"budget": budget, "lesson": self}
         stretch = settings.pop("paper")
         base = PaperTask if stretch else TASKS[self.name]
         return type(base.__name__, (base,), settings | {"stretch": stretch, "__module__": __name__})

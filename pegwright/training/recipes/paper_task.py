@@ -100,7 +100,8 @@ class PaperTask(Task):
     def _hole_errors(self, hole: Pose) -> Array:
         scene, stretch = self.sim.scene, self.stretch
         if stretch.poses == "estimator":
-            return EstimateBank.of(scene, stretch.rendered_starts).errors_at(hole)
+            episodes = 1 + self.budget.samples // self.periods  # a short run needs no more
+            return EstimateBank.of(scene, min(stretch.rendered_starts, episodes)).errors_at(hole)
         errors = tracker_errors(scene, "hole", len(hole.vector), self.rng)
         return errors * (stretch.poses == "tracker")
 

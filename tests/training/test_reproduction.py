@@ -1,0 +1,104 @@
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from pegwright.cli import reproduce
+from pegwright.errors import InputError
+from pegwright.training.recipes.recipe_file import load_recipe
+from pegwright.training.reproduction.experiments import (
+    EXPERIMENTS,
+    Claim,
+    Comparison,
+    Row,
+    Training,
+    Trial,
+)
+from pegwright.training.reproduction.folder import Folder, Terms
+from pegwright.training.reproduction.page import verdict
+
+TERMS = Terms(budget=200, seed=0, cells=2)
+
+
+def test_a_tiny_reproduction_trains_evaluates_writes_its_page_and_repeats_nothing(
+    tmp_path, monkeypatch
+):
+    trial = Trial(align=Training("paper", "align"))
+    rows = (Row("Hardly trained", trial, 0.912), Row("Shipped", Trial()))
+    claims = (Claim("It works.", (1,), 0.8),)
+    monkeypatch.setitem(EXPERIMENTS, "tiny", Comparison("Tiny", "", "", rows, claims))
+    out = tmp_path / "my run"
+
+    def run():
+        reproduce.command(out, 200, ["tiny"], episodes=1, cells=2, workers=1)
+        kept = [*out.glob("models/*/*/model.onnx"), *out.glob("evaluations/*")]
+        return {path: path.stat().st_mtime_ns for path in kept}
+
+    first = run()
+    assert (len(first), run()) == (3, first)
+    page = (out / "results.md").read_text("utf-8")
+    assert "| Hardly trained | 91.2% | 0.0% (0.0–79.3) of 1 | 256 |" in page
+    assert "| Shipped | no figure | 100.0% (20.7–100.0) of 1 |" in page
+    assert "It works. **Not decided.**" in page
+    assert (out / "tiny.png").read_bytes().startswith(b"\x89PNG")
+
+    folder = Folder(out, TERMS, 1)
+    used = folder.evaluation(trial).models
+    assert str(folder.model(trial.align)) in {model["path"] for model in used.values()}
+    assert folder.results(trial).read_text("utf-8").count('"seed":1000000') == 1
+    shutil.rmtree(folder.model(trial.align))
+    folder.forget(trial.align)
+    assert [folder.results(row.trial).exists() for row in rows] == [False, True]
+
+
+def test_every_row_has_a_tree_and_every_run_a_recipe(tmp_path):
+    trials = {row.trial for comparison in EXPERIMENTS.values() for row in comparison.rows}
+    assert len({str(trial) for trial in trials}) == len(trials)
+    for trial in trials:
+        assert Folder(tmp_path, TERMS, 1).runner(trial).plan.warnings == []
+    for recipe, policy in {training for trial in trials for training in trial.trainings}:
+        assert policy in load_recipe(recipe)
+
+
+def test_the_list_counts_a_shared_run_once(capsys):
+    reproduce.command(budget=1000, only=["fig7,Table5", "default"], just_list=True)
+    runs = {line.split()[0]: line.split()[1:3] for line in capsys.readouterr().out.splitlines()}
+    assert (runs["fig7"], runs["table5"]) == (["5", "5,000"], ["2", "2,000"])
+    assert (runs["default"], runs["together"]) == (["6", "6,000"], ["8", "8,000"])
+
+
+@pytest.mark.parametrize(
+    ("rows", "beat", "budget", "expected"),
+    [
+        ((1,), (2, 3), 3_000_000, "Holds"),
+        ((1,), (2, 3), 2_999_999, "Not decided"),
+        ((2,), (3,), 3_000_000, "Not decided"),
+        ((1, 2), 0.8, 3_000_000, "Does not hold at this budget"),
+        ((1,), 0.9, 3_000_000, "Not decided"),
+    ],
+)
+def test_a_claim_is_decided_only_by_intervals_that_lie_apart(rows, beat, budget, expected):
+    assert (
+        verdict(Claim("", rows, beat), [(0.85, 0.95), (0.2, 0.4), (0.1, 0.3)], budget) == expected
+    )
+
+
+def test_a_folder_of_other_files_or_of_another_budget_is_left_alone(tmp_path):
+    (tmp_path / "results.md").write_text("mine")
+    with pytest.raises(InputError, match="is not a reproduction"):
+        reproduce.command(tmp_path)
+    Folder(tmp_path / "begun", TERMS, 1).begin()
+    with pytest.raises(InputError, match="begun with --budget 200 --seed 0 --cells 2"):
+        reproduce.command(tmp_path / "begun")
+    with pytest.raises(InputError, match="no experiment 'fig8'"):
+        reproduce.command(tmp_path / "new", only=["fig8"])
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["begun", "results.md"]
+
+
+def test_the_recipe_in_the_docs_loads(tmp_path):
+    page = (Path(__file__).parents[2] / "docs" / "recipes.md").read_text("utf-8")
+    (tmp_path / "mine.yaml").write_text(re.findall(r"(?s)```yaml\n(.*?)```", page)[0], "utf-8")
+    lessons = load_recipe(tmp_path / "mine.yaml")
+    assert lessons["align"].budget.learning_rate == 0.001
+    assert (lessons["insert"].paper.success_pays, lessons["insert"].paper.max_force) == (0, 7)
