@@ -33,7 +33,8 @@ def reach_reward(tool: Pose, handle: Pose) -> Array:
 def lift_reward(peg: Pose, goal: Pose) -> Array:
     """Equation 14: 10 (1 − tanh(0.6 |ΔH| + 0.4 |Δq|))."""
     distance = 0.6 * height_distance(peg, goal) + 0.4 * quaternion_distance(goal, peg)
-    return 10 * (1 - np.tanh(distance))
+    reward: Array = 10 * (1 - np.tanh(distance))
+    return reward
 
 
 def pick_reward(tool: Pose, handle: Pose, peg: Pose, goal: Pose, lifted: Mask) -> Array:
@@ -43,7 +44,8 @@ def pick_reward(tool: Pose, handle: Pose, peg: Pose, goal: Pose, lifted: Mask) -
 
 def align_reward(peg: Pose, hole: Pose) -> Array:
     """Equation 18: 10 (1 − tanh(|Δq| + |Δxy|))."""
-    return 10 * (1 - np.tanh(quaternion_distance(hole, peg) + centre_distance(peg, hole)))
+    reward: Array = 10 * (1 - np.tanh(quaternion_distance(hole, peg) + centre_distance(peg, hole)))
+    return reward
 
 
 def insert_reward(peg: Pose, seat: Pose) -> Array:

@@ -19,7 +19,8 @@ _banks: dict[tuple[str, int], "EstimateBank"] = {}
 def tracker_errors(scene: Scene, which: PartName, count: int, rng: np.random.Generator) -> Array:
     """(count, 6), as the locating leaves would make them with the scene's tracker."""
     noise = scene.noise
-    deviation = Pose.at(*[noise.tracker_mm * MM] * 2, yaw=np.radians(noise.tracker_deg)).vector
+    sideways = noise.tracker_mm * MM
+    deviation = Pose.at(sideways, sideways, yaw=np.radians(noise.tracker_deg)).vector
     errors = rng.normal(0, deviation / np.sqrt(_READINGS), (count, 6))
     if which == "hole":
         bounds = noise.hole_offset_mm * MM, np.radians(noise.hole_offset_deg)

@@ -1,6 +1,6 @@
 """What a recipe says of one policy, and the task that is made of it."""
 
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Annotated, Any, get_type_hints
 
 from pydantic import Field, create_model
@@ -33,7 +33,7 @@ class Lesson(Spec):
     grasp_rise: Annotated[float, Field(ge=-0.006, le=0.006)] = Task.grasp_rise
 
     def task(self, samples: int | None = None) -> type[Task]:
-        budget = Budget(**dict(self.budget) | {"samples": samples or self.budget.samples})
+        budget = replace(Budget(**dict(self.budget)), samples=samples or self.budget.samples)
         settings = dict(self) | {"budget": budget, "lesson": self}
         stretch = settings.pop("paper")
         base = PaperTask if stretch else TASKS[self.name]

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Sequence
 from pathlib import Path
 
+import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, PercentFormatter
@@ -52,6 +53,8 @@ def _curves(panels: Sequence[Axes], folder: Folder, comparison: Comparison) -> N
     for axes, title in zip(panels, _CURVES.values(), strict=True):
         axes.set(title=title, xlabel="Samples", xlim=(0, None))
         axes.xaxis.set_major_formatter(EngFormatter())
-        axes.set_visible(axes is panels[-1] or any(len(line.get_xydata()) for line in axes.lines))
+        axes.set_visible(
+            axes is panels[-1] or any(np.size(line.get_xdata()) for line in axes.lines)
+        )
     panels[-1].set_ylim(-0.03, 1.03)
     panels[-1].yaxis.set_major_formatter(PercentFormatter(1))
