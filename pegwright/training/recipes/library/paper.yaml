@@ -12,7 +12,7 @@ every_policy:
   budget:
     samples: 3000000  # CHANGED from 1,000 epochs
     cells: 128  # CHANGED from 8,192, which would get three episodes each
-    horizon: 128  # 128 × 128 = Table 2's batch of 16,384
+    horizon: 128  # 128 x 128 = Table 2's batch of 16,384
     learning_rate: 0.0005
     schedule: fixed
     clip: 0.2
