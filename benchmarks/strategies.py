@@ -17,7 +17,7 @@ STRATEGIES = {
     "assemble-pid": ("PID force loop", "340 episodes of tuning"),
     "assemble-spiral": ("Spiral search", "None: tuning did not help"),
     "assemble-tilt": ("Tilt and slide", TUNING),
-    "assemble-contact-state": ("Contact states", "contact-boosting"),
+    "assemble-contact-state": ("Contact states", "contact-ensemble"),
     "assemble-dmp": ("DMP", DEMONSTRATIONS),
     "assemble-gmr": ("GMR", DEMONSTRATIONS),
     "assemble-hmm": ("HMM-weighted GMR", DEMONSTRATIONS),

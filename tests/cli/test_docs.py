@@ -41,3 +41,24 @@ def test_the_python_example_runs(bench):
     result = subprocess.run([sys.executable, script], capture_output=True, text=True, check=True)
     assert result.stdout.startswith("True")
     assert result.stdout.endswith("1.0\n")
+
+
+def test_the_tutorial_goes_as_it_says(bench, pegwright, tmp_path):
+    for number, name in enumerate(("mine", "sturdy", "dowel")):
+        bench.write(f"{name}.yaml", block("docs/tutorial.md", "yaml", number))
+    lines = re.findall(r"(?m)^pegwright (.*)", (ROOT / "docs" / "tutorial.md").read_text("utf-8"))
+    results = {line: pegwright(*line.split()) for line in lines}
+    assert [line for line, result in results.items() if result.returncode] == [lines[2]]
+    assert "The hole had moved" in (tmp_path / "failed.html").read_text("utf-8")
+    assert sum("Goal reached" in result.stdout for result in results.values()) == 3
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        for link, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+            target = page.parent / link if link else page
+            assert target.exists(), (page.name, link)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8").lower())
+                slugs = [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+                assert anchor in slugs, (page.name, link, anchor)
