@@ -122,7 +122,7 @@ def command(
         elif not tasks and unfinished:
             shown = render(out, scene, layouts, seed, cluster or cores)
         for run in unfinished:
-            with _progress(run.name, run.work) as report:
+            with training_progress(run.name, run.work) as report:
                 if tasks:
                     sizes = counts[run.name], widths[run.name]
                     job = (tasks[run.name], loaded, run, *sizes, cores, report)
@@ -160,7 +160,7 @@ def _tasks_of(recipe: str, what: str, samples: int | None) -> dict[str, type[Tas
 
 
 @contextmanager
-def _progress(name: str, work: Path) -> Iterator[Callable[[int, int, str], None]]:
+def training_progress(name: str, work: Path) -> Iterator[Callable[[int, int, str], None]]:
     print(f"Training {name}. Curves: tensorboard --logdir {shlex.quote(str(work))}", flush=True)
     tenths = 0
     try:

@@ -7,7 +7,7 @@ import typer
 
 from pegwright.cli import run_options as options
 from pegwright.cli.pictures import Out
-from pegwright.cli.train import _progress
+from pegwright.cli.train import training_progress
 from pegwright.errors import missing_extra
 from pegwright.sim.scene_file import load_scene
 
@@ -41,7 +41,7 @@ def command(
     if run.is_finished():
         print(f"Already trained: {run.model}")
     else:
-        with _progress(name, run.work) as report:
+        with training_progress(name, run.work) as report:
             train_strategy(STRATEGIES[name], loaded, run, samples, report)
         print(f"Saved {run.model}")
     print(f"Use with: pegwright eval assemble-{name} --models {shlex.quote(str(out))}")

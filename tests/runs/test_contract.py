@@ -6,10 +6,11 @@ import pytest
 
 from pegwright.errors import InputError
 from pegwright.runs import ContractError, check_skill
-from pegwright.skills import NODES, Failed, Metres, Pose, Skill
+from pegwright.skills import NODES, ChoosePart, Failed, Metres, Pose, Skill
 from pegwright.trees import InOut, Out, Status
 
-SKILLS = [cls for cls in NODES if issubclass(cls, Skill)]
+# ChoosePart is over at once and moves nothing, so there is nothing to halt.
+SKILLS = [cls for cls in NODES if issubclass(cls, Skill) and cls is not ChoosePart]
 # Required ports that the checker does not fill, by name or else by type.
 REQUIRED = {"model": "align", Pose: "0.5; 0; 0.15"}
 SOMETHING_TO_DO = {

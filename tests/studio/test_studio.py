@@ -133,8 +133,8 @@ def test_scrubbing_a_recording_moves_the_3d_cell(page, studio):
     seated = pytest.approx([0, 0, 0.02], abs=0.001)  # on pins of 20 mm
     for _ in range(300):
         page.wait_for_timeout(100)
-        parts = [part.position for part in studio._view._parts]
-        if parts and parts[1] - parts[0] == seated:
+        parts = [part.position for part in studio._view._bodies[-3:]]
+        if len(parts) == 3 and parts[1] - parts[0] == seated:
             return
     pytest.fail(f"the peg and the hole stayed at {parts}")
 

@@ -12,8 +12,9 @@ from pegwright.cell import limits
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array, Pose
 from pegwright.skills.insertion import Insertion
-from pegwright.skills.quantities import Metres, MetresPerSecond, Newtons
+from pegwright.skills.quantities import Metres, MetresPerSecond, Newtons, Seconds
 from pegwright.skills.skill import Failed, Steps
+from pegwright.trees import InOut
 
 Creep = Annotated[MetresPerSecond, Gt(0), Le(limits.CONTACT_SPEED)]
 
@@ -96,15 +97,15 @@ class SearchSurface(_Correction):
     """Of the last turn."""
     widest_gap: Annotated[Metres, Ge(0)] = 0.0004
     """A peg that lands or bounces this far beyond what has been searched is brought back in."""
-
-    def setup(self, **_: object) -> None:
-        # The search outlasts a halt, since a bounce halts it.
-        self._searched, self._searched_at = 0.0, -np.inf
+    searched: InOut[Metres] = 0.0
+    """The radius covered so far. It outlasts a halt, since a bounce halts the search."""
+    searched_at: InOut[Seconds] = -10.0
+    """When it last searched. After a second off the surface it begins anew."""
 
     def correct(self) -> None:
-        if self.clock() - self._searched_at > _NEW_SEARCH:
-            self._searched = 0.0
-        self._searched_at = self.clock()
+        if self.clock() - self.searched_at > _NEW_SEARCH:
+            self.searched = 0.0
+        self.searched_at = self.clock()
         spring = self._spring
         sinking = self.cell.batch.now.tool_rates[0, 2] < -_SINKING
         caught = np.hypot(*spring[:2]) * _STIFFNESS[0] > _MOST_FRICTION * self.force
@@ -123,8 +124,8 @@ class SearchSurface(_Correction):
         step = self.speed * self.cell.period
         turn = min(step / max(distance, 1e-6), _SHARPEST_TURN)
         growth = self.pitch * turn / (2 * np.pi)
-        distance = float(np.clip(self._searched + self.widest_gap, distance - step / 2, distance))
-        self._searched = min(self._searched, distance) + growth
+        distance = float(np.clip(self.searched + self.widest_gap, distance - step / 2, distance))
+        self.searched = min(self.searched, distance) + growth
         slide = (distance + growth) * np.exp(1j * (np.angle(place) + turn)) - place
         return np.array([slide.real, slide.imag, 0, *way[3:] / 2])
 
