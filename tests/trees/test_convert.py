@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 import yaml
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pegwright.trees import TreeError
@@ -137,6 +137,7 @@ nodes = st.recursive(
 
 @settings(derandomize=True, max_examples=150, deadline=None, database=None)
 @given(st.dictionaries(texts, nodes, min_size=1, max_size=2))
+@example({"<<": element("A", {}, [])})  # quoted, it is no merge key
 def test_any_tree_survives_xml_to_yaml_and_back(tmp_path_factory, roots):
     trees = [element("BehaviorTree", {"ID": name}, [root]) for name, root in roots.items()]
     xml = ElementTree.tostring(element("root", {"BTCPP_format": "4"}, trees), encoding="unicode")

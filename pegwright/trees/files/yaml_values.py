@@ -27,6 +27,7 @@ class Value:
     content: "str | list[Value] | dict[str, tuple[Value, Value]]"
     line: int
     column: int
+    is_quoted: bool = False
 
 
 @dataclass(slots=True)
@@ -93,7 +94,7 @@ class _Composer:
                 self._report.error(self._file, value.line, message)
             items.append(value)
             if isinstance(event, yaml.ScalarEvent):
-                value.content = event.value
+                value.content, value.is_quoted = event.value, bool(event.style)
                 self._length += len(event.value)
                 if event.anchor:
                     self._anchors[event.anchor] = (value, 1, len(event.value))
@@ -144,7 +145,7 @@ class _Composer:
                 )
             else:
                 pairs[key.content] = (key, value)
-        if "<<" in pairs:
+        if "<<" in pairs and not pairs["<<"][0].is_quoted:
             merged = pairs.pop("<<")[1]
             for source in merged.content if isinstance(merged.content, list) else [merged]:
                 if isinstance(source.content, dict):
