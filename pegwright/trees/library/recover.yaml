@@ -18,12 +18,13 @@ trees:
         - SubTree: {ID: LookAgain}
 
   # Where the learned insertion has missed twice, another method often finds the bores.
+  # It leaves `cause` alone, so that a regrasp follows however it fails.
   TiltAndSlide:
     Sequence:
       - ScriptCondition: {code: "cause == 'missed' && misses == 1"}
       - MoveBy: {z: 10 mm}
-      - Align: {hole: "{hole}", cause: "{cause}"}
-      - TiltInsert: {hole: "{hole}", timeout: 5 s, cause: "{cause}"}
+      - Align: {hole: "{hole}"}
+      - TiltInsert: {hole: "{hole}", timeout: 5 s}
 
   # Draws the pins out of the bores.
   BackOff:
