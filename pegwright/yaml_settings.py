@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from pegwright.errors import InputError
+from pegwright.errors import InputError, quoted
 
 MAX_BYTES = 100_000
 MAX_VALUES = 10_000  # after aliases are expanded
@@ -17,6 +17,22 @@ MAX_VALUES = 10_000  # after aliases are expanded
 Key = tuple[str | int, ...]
 Places = dict[Key, str]  # the file and line of each value
 Settings = TypeVar("Settings", bound=BaseModel)
+
+
+def shipped_names(shipped: Path) -> list[str]:
+    return sorted(path.stem for path in shipped.glob("*.yaml"))
+
+
+def find_settings(kind: str, shipped: Path, name: str, folder: Path, where: str) -> Path:
+    """The file of this name in `shipped`, or this path from `folder`. `kind` is as in "scene"."""
+    names = shipped_names(shipped)
+    if name.lower() in names:
+        return shipped / f"{name.lower()}.yaml"
+    if (folder / name).is_file():
+        return folder / name
+    raise InputError(
+        f"{where}There is no {kind} {quoted(name)}. Give a file, or one of: {', '.join(names)}."
+    )
 
 
 def read_settings(

@@ -5,31 +5,28 @@ from typing import Any
 
 from pegwright.errors import InputError
 from pegwright.sim.scene import Scene
-from pegwright.yaml_settings import Places, merged, read_settings, validated
+from pegwright.yaml_settings import (
+    Places,
+    find_settings,
+    merged,
+    read_settings,
+    shipped_names,
+    validated,
+)
 
 SHIPPED = Path(__file__).with_name("scenes")
 
 
 def shipped_scenes() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
+    return shipped_names(SHIPPED)
 
 
 def load_scene(scene: str | Path | Scene) -> Scene:
     """The scene with this shipped name or path."""
     if isinstance(scene, Scene):
         return scene
-    values, places = _read(_find(str(scene), Path(), ""), ())
+    values, places = _read(find_settings("scene", SHIPPED, str(scene), Path(), ""), ())
     return validated(Scene, values, places, "a scene", extend="paper")
-
-
-def _find(name: str, folder: Path, where: str) -> Path:
-    if name.lower() in shipped_scenes():
-        return SHIPPED / f"{name.lower()}.yaml"
-    if (folder / name).is_file():
-        return folder / name
-    raise InputError(
-        f"{where}There is no scene '{name}'. Give a file, or one of: {', '.join(shipped_scenes())}."
-    )
 
 
 def _read(path: Path, extended_by: tuple[Path, ...]) -> tuple[dict[str, Any], Places]:
@@ -42,7 +39,9 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> tuple[dict[str, Any], Pl
         values["arm"] = load_arm(str(values["arm"]), path.parent, f"{places['arm',]}: ")
     if "extends" not in values:
         return values, places
-    parent = _find(str(values.pop("extends")), path.parent, f"{places['extends',]}: ")
+    parent = find_settings(
+        "scene", SHIPPED, str(values.pop("extends")), path.parent, f"{places['extends',]}: "
+    )
     inherited, its_places = _read(parent, (*extended_by, path.resolve()))
     # An inherited placement that the new arm or parts do not suit is their mistake.
     changed = [places[key,] for key in ("arm", "part", "parts") if key in values]

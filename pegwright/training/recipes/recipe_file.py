@@ -11,7 +11,15 @@ from pegwright.errors import InputError, quoted
 from pegwright.training.recipes.lesson import Lesson, settings_of
 from pegwright.training.task_checks import TAKEN_NAMES, mistake_in_centre, mistake_in_scale
 from pegwright.training.tasks import TASKS
-from pegwright.yaml_settings import Key, Places, merged, read_settings, validated
+from pegwright.yaml_settings import (
+    Key,
+    Places,
+    find_settings,
+    merged,
+    read_settings,
+    shipped_names,
+    validated,
+)
 
 SHIPPED = Path(__file__).with_name("library")
 _KIND = "a recipe"
@@ -24,28 +32,17 @@ class _File(Spec):
 
 
 def shipped_recipes() -> list[str]:
-    return sorted(path.stem for path in SHIPPED.glob("*.yaml"))
+    return shipped_names(SHIPPED)
 
 
 def load_recipe(recipe: str | Path) -> dict[str, Lesson]:
     """The policies, by name, of the recipe with this shipped name or path."""
-    path = _find(str(recipe), Path(), "")
+    path = find_settings("recipe", SHIPPED, str(recipe), Path(), "")
     files = _read(path, ())
     names = dict.fromkeys(name for file, _ in files for name in file.policies)
     if not names:
         raise InputError(f"{path}:1: the recipe has no policies. Add 'extends: default'.")
     return {name: _lesson(name, files) for name in names}
-
-
-def _find(name: str, folder: Path, where: str) -> Path:
-    if name.lower() in shipped_recipes():
-        return SHIPPED / f"{name.lower()}.yaml"
-    if (folder / name).is_file():
-        return folder / name
-    raise InputError(
-        f"{where}There is no recipe {quoted(name)}. "
-        f"Give a file, or one of: {', '.join(shipped_recipes())}."
-    )
 
 
 def _read(path: Path, extended_by: tuple[Path, ...]) -> list[tuple[_File, Places]]:
@@ -56,7 +53,7 @@ def _read(path: Path, extended_by: tuple[Path, ...]) -> list[tuple[_File, Places
     file = validated(_File, values, places, _KIND)
     if file.extends is None:
         return [(file, places)]
-    parent = _find(file.extends, path.parent, f"{places['extends',]}: ")
+    parent = find_settings("recipe", SHIPPED, file.extends, path.parent, f"{places['extends',]}: ")
     return [*_read(parent, (*extended_by, path.resolve())), (file, places)]
 
 
