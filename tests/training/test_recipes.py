@@ -138,7 +138,7 @@ def test_standing_still_earns_the_same_in_every_period_and_never_succeeds(name, 
 
 @pytest.mark.parametrize(("pays", "last_reward"), [(2, 1), (0, -1)])
 def test_seating_the_peg_pays_unless_the_recipe_keeps_to_the_letter(tmp_path, pays, last_reward):
-    text = f"extends: paper-exact\nevery_policy: {{paper: {{success_pays: {pays}}}}}"
+    text = f"extends: paper\nevery_policy: {{paper: {{poses: exact, success_pays: {pays}}}}}"
     episodes = episodes_of(changed(tmp_path, text)["insert"])
     task = episodes.task
     for _ in range(60):

@@ -77,7 +77,6 @@ def _aligning(recipe: str) -> Trial:
 
 
 _PAPER = _chain("paper")
-_WITH_YAW = Trial(align=Training("compact-yaw", "align"), insert=Training("compact-yaw", "insert"))
 _OBSERVATIONS = {
     "Peg pose, end-effector pose, hole pose, hand force": 0.912,
     "Peg pose, hole position": 0.898,
@@ -143,12 +142,11 @@ EXPERIMENTS = {
         "Fig. 10: aligning on estimated poses",
         "Alignment is learned on estimated poses too, but more slowly and less steadily.",
         "In training, an episode takes the error that the estimator made for the nearest hole in "
-        "a bank of rendered starts, and keeps it. All rows are evaluated on the scene `camera`, "
+        "a bank of rendered starts, and keeps it. Both rows are evaluated on the scene `camera`, "
         "between the shipped `Pick` and `Insert`. The speed of learning shows only in the plot.",
         (
-            Row("Trained on true poses", _aligning("paper-exact")),
+            Row("Trained on true poses, as in Fig. 7", _aligning("paper")),
             Row("Trained on the estimator's", _aligning("paper-estimator")),
-            Row("Trained on the tracker's, as in Fig. 7", _aligning("paper")),
         ),
         (
             Claim("Both true and estimated poses reach 80%.", (1, 2), 0.8),
@@ -164,15 +162,5 @@ EXPERIMENTS = {
             Claim("The paper's recipe reaches 80%.", (2,), 0.8),
             Claim("The default recipe beats the paper's (our claim).", (1,), (2,)),
         ),
-    ),
-    "compact": Comparison(
-        "The compact observation, with Pegwright's rewards",
-        "Joint angles, hole position and hand force give 88.2%.",
-        "The shipped `Pick` comes first. Each policy sees its last three readings.",
-        (
-            Row("Both policies see the hole's yaw too", _WITH_YAW, 0.882),
-            Row("Only align does", _WITH_YAW._replace(insert=Training("compact", "insert")), 0.882),
-        ),
-        (Claim("With the yaw, they beat 88.2% (our claim).", (1,), 0.882),),
     ),
 }

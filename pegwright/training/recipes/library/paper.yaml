@@ -27,7 +27,7 @@ every_policy:
     epochs: 5
     minibatches: 32
     entropy: 0
-    first_noise: 0.6
+    first_noise: 0.4
     last_noise: 0.1
   first_hand_action: -3  # OPEN: a policy that starts with the peg begins by keeping hold
   # OPEN: how the graph normalises the 33 numbers. It takes differences, since a quarter of a
@@ -55,7 +55,12 @@ policies:
       peg_pose - tool_pose: [0, 0, -0.046, 0, 0, 0, 0]  # the handle is 46 mm above the pin tips
   align:
     # CHANGED: equation 18 ignores height, and `Align` ends 7 mm above the hole.
-    paper: {starts: lifted, ends: aligned, reward: {align: 1, height: 10}, success_pays: 20}
+    paper:
+      starts: lifted
+      ends: aligned
+      reward: {align: 1, height: 10}
+      success_pays: 20
+      poses: exact  # Fig. 10 compares this run with one on estimated poses
   insert:
     paper: {starts: aligned, ends: inserted, reward: {insert: 1}, success_pays: 2, max_force: 7}
     interface:
