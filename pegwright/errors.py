@@ -1,8 +1,13 @@
-"""The error for everything that a user can put right."""
+"""The error for everything that a user can put right, and the wording of its messages."""
 
-from collections.abc import Iterator
+import difflib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
+
+_MOST_COMPARED = 1000  # words searched for a near miss
+_MOST_LISTED = 30
 
 
 class InputError(Exception):
@@ -13,6 +18,26 @@ def quoted(value: object) -> str:
     """A user's value, fit for one line of a message."""
     text = repr(value)
     return text if len(text) <= 70 else f"{text[:66]}...{text[-1]}"
+
+
+def printable(text: str) -> str:
+    """`text` with control characters spelt out, so that it cannot steer a terminal."""
+    if text.isprintable():
+        return text
+    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names from a user's file, fit for a message however many there are."""
+    first = list(islice(names, _MOST_LISTED + 1))
+    return ", ".join(first[:_MOST_LISTED]) + (", ..." if len(first) > _MOST_LISTED else "")
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence, with a space before it, that offers the nearest known word; or nothing."""
+    by_lower_case = {name.lower(): name for name in islice(known, _MOST_COMPARED) if name != word}
+    nearest = difflib.get_close_matches(word[:100].lower(), by_lower_case, n=1)
+    return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 
 
 def make_folder(folder: Path) -> None:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pegwright.cli.tree_options import Force, write_file
+from pegwright.cli.outputs import Force, write_file
 from pegwright.trees.converting import convert
 from pegwright.trees.files.reading import find_tree, format_of
 

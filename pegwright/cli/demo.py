@@ -6,8 +6,8 @@ from pathlib import Path
 import typer
 
 from pegwright.cli import run_options as options
+from pegwright.cli.outputs import Force
 from pegwright.cli.run import Gui, Video, print_verdict, watch
-from pegwright.cli.tree_options import Force
 from pegwright.runs import Experiment, Runner
 
 

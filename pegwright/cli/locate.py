@@ -10,7 +10,7 @@ import typer
 
 from pegwright.cell.parts import MM, PartName
 from pegwright.cli import run_options as options
-from pegwright.cli.tree_options import Force, write_file
+from pegwright.cli.outputs import Force, write_file
 from pegwright.errors import InputError
 from pegwright.models import ModelShelf
 from pegwright.perception.estimator import Estimator

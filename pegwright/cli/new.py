@@ -11,8 +11,8 @@ from typing import Annotated, Literal
 import typer
 from pydantic.alias_generators import to_pascal, to_snake
 
-from pegwright.cli.outputs import check_free
-from pegwright.cli.tree_options import Force, make_catalogue, write_file
+from pegwright.cli.outputs import Force, check_free, write_file
+from pegwright.cli.tree_options import make_catalogue
 from pegwright.errors import InputError, quoted
 from pegwright.trees.files.model import CATEGORIES
 

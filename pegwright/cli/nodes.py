@@ -5,12 +5,12 @@ from typing import Annotated
 
 import typer
 
-from pegwright.cli.tree_options import Force, Plugins, make_catalogue, write_file
-from pegwright.errors import InputError
+from pegwright.cli.outputs import Force, write_file
+from pegwright.cli.tree_options import Plugins, make_catalogue
+from pegwright.errors import InputError, suggest
 from pegwright.trees.export.palette import write_palette
 from pegwright.trees.export.reference import write_listing, write_markdown
 from pegwright.trees.export.schema import write_schema
-from pegwright.trees.mistakes import suggest
 
 
 def command(

@@ -7,9 +7,9 @@ import typer
 
 from pegwright.cli import run_options as options
 from pegwright.cli.tree_options import Plugins
+from pegwright.errors import printable
 from pegwright.runs.recording import Recording, read_recording
 from pegwright.runs.recording.replay import replay
-from pegwright.trees.mistakes import printable
 
 
 def command(

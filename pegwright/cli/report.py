@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from pegwright.cli.outputs import check_free
-from pegwright.cli.tree_options import Force, write_file
+from pegwright.cli.outputs import Force, check_free, write_file
 from pegwright.errors import InputError
 
 

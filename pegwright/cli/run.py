@@ -9,8 +9,8 @@ import typer
 from rich.console import Console
 
 from pegwright.cli import run_options as options
-from pegwright.cli.outputs import check_free
-from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins
+from pegwright.cli.outputs import Force, check_free
+from pegwright.cli.tree_options import Assignments, MainTree, Plugins
 from pegwright.runs import Episode, Runner
 from pegwright.runs.episode import Watcher
 from pegwright.studio.live_tree import LiveTree

@@ -5,14 +5,8 @@ from typing import Annotated
 
 import typer
 
-from pegwright.cli.tree_options import (
-    Force,
-    MainTree,
-    Palettes,
-    Plugins,
-    make_catalogue,
-    write_file,
-)
+from pegwright.cli.outputs import Force, write_file
+from pegwright.cli.tree_options import MainTree, Palettes, Plugins, make_catalogue
 from pegwright.trees.export.drawing import draw_svg, draw_text
 from pegwright.trees.plan import make_plan
 

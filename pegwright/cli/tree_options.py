@@ -33,7 +33,6 @@ Assignments = Annotated[
     list[str] | None,
     typer.Option("--set", metavar="KEY=VALUE", help="Put a value on the blackboard. Repeatable."),
 ]
-Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
 
 
 @collector_paused()
@@ -62,14 +61,3 @@ def parse_assignments(assignments: Sequence[str] | None) -> dict[str, str]:
             raise InputError(f"--set {assignment}: write KEY=VALUE, such as --set depth=5mm.")
         values[key.strip("{} ")] = value
     return values
-
-
-def write_file(path: Path, content: str | bytes, force: bool) -> None:
-    try:
-        with path.open("wb" if force else "xb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
-    except FileExistsError:
-        raise InputError(f"{path} exists. Choose another name, or give --force.") from None
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}.") from None
-    print(f"Wrote {path}")

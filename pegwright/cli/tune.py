@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from pegwright.cli import run_options as options
-from pegwright.cli.outputs import check_free
-from pegwright.cli.tree_options import Assignments, Force, MainTree, Plugins, write_file
+from pegwright.cli.outputs import Force, check_free, write_file
+from pegwright.cli.tree_options import Assignments, MainTree, Plugins
 from pegwright.runs.tuning.knobs import Knob, all_knobs
 from pegwright.runs.tuning.search import Effort, Score, Search, Trial
 from pegwright.runs.tuning.tuned_copy import TunedCopy

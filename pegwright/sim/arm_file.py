@@ -15,9 +15,15 @@ from pegwright.cell.spec import Spec
 from pegwright.errors import InputError, quoted
 from pegwright.sim.arm_meshes import find_file
 from pegwright.sim.urdf import Segment, Urdf
-from pegwright.yaml_settings import Places, read_settings, validated
+from pegwright.yaml_settings import Kind, Places, read_settings, validated
 
-SHIPPED = Path(__file__).with_name("arms")
+_KIND = Kind(
+    "an arm",
+    Path(__file__).with_name("arms"),
+    "urdf: FILE",
+    ("urdf", "flange"),
+    built_in=(PANDA.name,),
+)
 _STOP_MARGIN = 0.1  # rad
 _WEIGHT_SHARE = 0.8  # of a joint's torque, at home
 _LEAST_SINGULAR_VALUE = 0.05  # of the Jacobian; below it, the joints race for a small motion
@@ -34,15 +40,10 @@ class ArmFile(Spec):
 
 def load_arm(name: str, folder: Path = Path(), where: str = "") -> Arm:
     """The arm with this shipped name, or this path from `folder`."""
-    shipped = {path.stem: path for path in SHIPPED.glob("*.yaml")}
-    if name.lower() == PANDA.name:
+    if str(name).lower() == PANDA.name:
         return PANDA
-    path = shipped.get(name.lower(), folder / name)
-    if not path.is_file():
-        names = ", ".join([PANDA.name, *shipped])
-        raise InputError(f"{where}There is no arm {quoted(name)}. Give a file, or one of: {names}.")
-    values, places = read_settings(path, "an arm", "urdf: FILE", ("urdf", "flange"))
-    file = validated(ArmFile, values, places, "an arm")
+    path, values, places = read_settings(_KIND, name, folder, where)
+    file = validated(ArmFile, values, places, _KIND)
     urdf_path = find_file(file.urdf, path.parent)
     if not urdf_path.is_file():
         raise InputError(f"{places['urdf',]}: there is no file {urdf_path}.")

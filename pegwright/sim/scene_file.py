@@ -1,49 +1,33 @@
-"""Reads scene files, following `extends`, and reports mistakes with their lines."""
+"""Reads scene files."""
 
 from pathlib import Path
 from typing import Any
 
-from pegwright.errors import InputError
 from pegwright.sim.scene import Scene
-from pegwright.yaml_settings import (
-    Places,
-    find_settings,
-    merged,
-    read_settings,
-    shipped_names,
-    validated,
-)
+from pegwright.yaml_settings import Kind, Places, merged, read_with_bases, validated
 
-SHIPPED = Path(__file__).with_name("scenes")
+_KIND = Kind("a scene", Path(__file__).with_name("scenes"), "extends: paper", ("extends", "arm"))
 
 
 def shipped_scenes() -> list[str]:
-    return shipped_names(SHIPPED)
+    return _KIND.shipped_names
 
 
 def load_scene(scene: str | Path | Scene) -> Scene:
     """The scene with this shipped name or path."""
     if isinstance(scene, Scene):
         return scene
-    values, places = _read(find_settings("scene", SHIPPED, str(scene), Path(), ""), ())
-    return validated(Scene, values, places, "a scene", extend="paper")
+    values: dict[str, Any] = {}
+    places: Places = {}
+    for path, changes, its_places in read_with_bases(_KIND, scene):
+        changes.pop("extends", None)
+        if "arm" in changes:
+            from pegwright.sim.arm_file import load_arm
 
-
-def _read(path: Path, extended_by: tuple[Path, ...]) -> tuple[dict[str, Any], Places]:
-    if path.resolve() in extended_by:
-        raise InputError(f"{path}:1: the scene extends itself. Extend a shipped scene instead.")
-    values, places = read_settings(path, "a scene", "extends: paper", ("extends", "arm"))
-    if "arm" in values:
-        from pegwright.sim.arm_file import load_arm
-
-        values["arm"] = load_arm(str(values["arm"]), path.parent, f"{places['arm',]}: ")
-    if "extends" not in values:
-        return values, places
-    parent = find_settings(
-        "scene", SHIPPED, str(values.pop("extends")), path.parent, f"{places['extends',]}: "
-    )
-    inherited, its_places = _read(parent, (*extended_by, path.resolve()))
-    # An inherited placement that the new arm or parts do not suit is their mistake.
-    changed = [places[key,] for key in ("arm", "part", "parts") if key in values]
-    blamed: Places = {("placement",): changed[-1]} if changed else {}
-    return merged(inherited, values), its_places | blamed | places
+            changes["arm"] = load_arm(changes["arm"], path.parent, f"{its_places['arm',]}: ")
+        # An inherited placement that the new arm or parts do not suit is their mistake.
+        for key in ("arm", "part", "parts"):
+            if key in changes and "placement" in values:
+                places["placement",] = its_places[key,]
+        values, places = merged(values, changes), places | its_places
+    return validated(Scene, values, places, _KIND, extend="paper")

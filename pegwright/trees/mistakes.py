@@ -1,10 +1,8 @@
 """Mistakes in tree files: how they are collected, worded and raised."""
 
-import difflib
-from collections.abc import Iterable
 from dataclasses import dataclass
 
-from pegwright.errors import InputError
+from pegwright.errors import InputError, printable
 
 _MOST_SHOWN = 200
 
@@ -74,15 +72,3 @@ class Report:
     def raise_errors(self) -> None:
         if self._error_count:
             raise TreeError(*self.mistakes)
-
-
-def suggest(word: str, known: Iterable[str]) -> str:
-    """A sentence, with a space before it, that offers the nearest known word; or nothing."""
-    by_lower_case = {name.lower(): name for name in known if name != word}
-    nearest = difflib.get_close_matches(word.lower()[:100], by_lower_case, n=1)
-    return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
-
-
-def printable(text: str) -> str:
-    """`text` with control characters spelt out, so that it cannot steer a terminal."""
-    return "".join(letter if letter.isprintable() else ascii(letter)[1:-1] for letter in text)

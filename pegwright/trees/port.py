@@ -10,8 +10,7 @@ from typing import Annotated, Any, Literal, Protocol, TypeVar, Union, get_args, 
 
 from pydantic import ConfigDict, TypeAdapter, ValidationError
 
-from pegwright.errors import quoted
-from pegwright.trees.mistakes import suggest
+from pegwright.errors import quoted, suggest
 from pegwright.units import Unit, parse_quantity
 
 REQUIRED: Any = object()

@@ -13,7 +13,7 @@ import numpy as np
 from pegwright.cell.command import PERIOD, Command
 from pegwright.cell.panda import GRAVITY
 from pegwright.cell.pose import Pose
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, quoted, suggest
 from pegwright.runs.contract.starts import Start, start_world
 from pegwright.runs.contract.trial import Outcome, Run, Stuck, Trial
 from pegwright.sim.engine import EngineName
@@ -24,7 +24,6 @@ from pegwright.sim.world import World
 from pegwright.skills import Skill
 from pegwright.trees import NodeError
 from pegwright.trees.catalogue import Catalogue
-from pegwright.trees.mistakes import suggest
 
 _HALTS, _TIMES_OUT, _RESTARTS = "halt safely", "time out", "restart clean"
 _SETTLING_PERIODS = 10

@@ -4,10 +4,9 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, quoted, suggest
 from pegwright.trees import Plan, parse_quantity
 from pegwright.trees.checks.blueprint import Blueprint
-from pegwright.trees.mistakes import suggest
 from pegwright.trees.port import Port
 
 # What the author allows, which is not for a search to loosen unasked.

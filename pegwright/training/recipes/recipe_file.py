@@ -11,18 +11,9 @@ from pegwright.errors import InputError, quoted
 from pegwright.training.recipes.lesson import Lesson, settings_of
 from pegwright.training.task_checks import TAKEN_NAMES, mistake_in_centre, mistake_in_scale
 from pegwright.training.tasks import TASKS
-from pegwright.yaml_settings import (
-    Key,
-    Places,
-    find_settings,
-    merged,
-    read_settings,
-    shipped_names,
-    validated,
-)
+from pegwright.yaml_settings import Key, Kind, Places, merged, read_with_bases, validated
 
-SHIPPED = Path(__file__).with_name("library")
-_KIND = "a recipe"
+_KIND = Kind("a recipe", Path(__file__).with_name("library"), "extends: paper", ("extends",))
 
 
 class _File(Spec):
@@ -32,29 +23,17 @@ class _File(Spec):
 
 
 def shipped_recipes() -> list[str]:
-    return shipped_names(SHIPPED)
+    return _KIND.shipped_names
 
 
 def load_recipe(recipe: str | Path) -> dict[str, Lesson]:
     """The policies, by name, of the recipe with this shipped name or path."""
-    path = find_settings("recipe", SHIPPED, str(recipe), Path(), "")
-    files = _read(path, ())
+    read = read_with_bases(_KIND, recipe)
+    files = [(validated(_File, values, places, _KIND), places) for _, values, places in read]
     names = dict.fromkeys(name for file, _ in files for name in file.policies)
     if not names:
-        raise InputError(f"{path}:1: the recipe has no policies. Add 'extends: default'.")
+        raise InputError(f"{read[-1].path}:1: the recipe has no policies. Add 'extends: default'.")
     return {name: _lesson(name, files) for name in names}
-
-
-def _read(path: Path, extended_by: tuple[Path, ...]) -> list[tuple[_File, Places]]:
-    """The file comes last, after those that it extends."""
-    if path.resolve() in extended_by:
-        raise InputError(f"{path}:1: the recipe extends itself. Extend a shipped recipe instead.")
-    values, places = read_settings(path, _KIND, "extends: paper", ("extends",))
-    file = validated(_File, values, places, _KIND)
-    if file.extends is None:
-        return [(file, places)]
-    parent = find_settings("recipe", SHIPPED, file.extends, path.parent, f"{places['extends',]}: ")
-    return [*_read(parent, (*extended_by, path.resolve())), (file, places)]
 
 
 def _lesson(name: str, files: list[tuple[_File, Places]]) -> Lesson:

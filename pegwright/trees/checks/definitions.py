@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pegwright.errors import quoted
+from pegwright.errors import quoted, suggest
 from pegwright.trees.checks.blueprint import Definition
 from pegwright.trees.checks.version3 import check_format
 from pegwright.trees.files.model import Element
 from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES
-from pegwright.trees.mistakes import Report, suggest
+from pegwright.trees.mistakes import Report
 
 _PARTS = ("BehaviorTree", "include", "TreeNodesModel")
 

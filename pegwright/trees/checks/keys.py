@@ -5,10 +5,11 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from pegwright.errors import suggest
 from pegwright.trees.checks.blueprint import Blueprint, Definition
 from pegwright.trees.checks.nodes import explain_literal
 from pegwright.trees.checks.port_types import can_share_a_key
-from pegwright.trees.mistakes import Report, suggest
+from pegwright.trees.mistakes import Report
 from pegwright.trees.port import Port
 from pegwright.trees.runtime.blackboard import Blackboard, Entry
 from pegwright.trees.script import Program

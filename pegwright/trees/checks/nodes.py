@@ -3,12 +3,12 @@
 import difflib
 from collections.abc import Mapping
 
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, quoted, suggest
 from pegwright.trees.catalogue import Catalogue, NodeType, unfinished_advice
 from pegwright.trees.checks import version3
 from pegwright.trees.checks.blueprint import Blueprint, Definition
 from pegwright.trees.files.model import CATEGORIES, Element, key_in_braces
-from pegwright.trees.mistakes import Report, suggest
+from pegwright.trees.mistakes import Report
 from pegwright.trees.port import REQUIRED, Port, PortType
 from pegwright.trees.runtime.branch import Branch
 from pegwright.trees.runtime.guards import GUARDS

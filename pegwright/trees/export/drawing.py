@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from xml.sax.saxutils import escape
 
+from pegwright.errors import printable
 from pegwright.trees.checks.blueprint import Blueprint
 from pegwright.trees.checks.nodes import LABELS
-from pegwright.trees.mistakes import printable
 
 _FILLS = {
     "Control": "#dbe7f6",

@@ -5,11 +5,11 @@ import os
 import re
 from pathlib import Path
 
-from pegwright.errors import quoted
+from pegwright.errors import quoted, suggest
 from pegwright.trees.files.model import Element
 from pegwright.trees.files.xml_reader import read_xml
 from pegwright.trees.limits import MAX_BYTES, MAX_FILES
-from pegwright.trees.mistakes import Mistake, Report, TreeError, suggest
+from pegwright.trees.mistakes import Mistake, Report, TreeError
 
 LIBRARY = Path(__file__).parent.parent / "library"
 _FORMATS = {".xml": "xml", ".yaml": "yaml", ".yml": "yaml"}

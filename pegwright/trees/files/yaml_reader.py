@@ -1,10 +1,10 @@
 """Reads the YAML spelling of a tree file."""
 
-from pegwright.errors import quoted
+from pegwright.errors import quoted, suggest
 from pegwright.trees.files.model import Element
 from pegwright.trees.files.yaml_values import Value, read_values
 from pegwright.trees.limits import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY
-from pegwright.trees.mistakes import Report, suggest
+from pegwright.trees.mistakes import Report
 
 SECTIONS = ("main", "include", "trees", "models", "attributes")
 MAIN = "main_tree_to_execute"
