@@ -20,6 +20,9 @@ def writing(path: Path) -> Iterator[None]:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a file to write, which takes the place of `path` if the block raises nothing."""
+    if path.is_char_device() or path.is_fifo():
+        yield path  # such as /dev/null, which must stay what it is
+        return
     with writing(path):
         target = path.resolve()  # a link stays a link
         beside = TemporaryDirectory(prefix=".unfinished-", dir=target.parent)

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from pegwright.errors import InputError
@@ -19,6 +21,13 @@ def test_a_link_is_written_through(tmp_path):
         unfinished.write_text("new")
     assert (tmp_path / "real").read_text() == "new"
     assert sorted(path.name for path in tmp_path.iterdir()) == ["link", "real"]
+
+
+def test_a_pipe_is_not_replaced_by_a_file(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with replacing(tmp_path / "pipe") as unfinished:
+        assert unfinished == tmp_path / "pipe"
+    assert unfinished.is_fifo()
 
 
 def test_a_missing_folder_is_named_before_the_work(tmp_path):
