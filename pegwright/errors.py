@@ -1,6 +1,7 @@
 """The error for everything that a user can put right, and the wording of its messages."""
 
 import difflib
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -38,6 +39,11 @@ def suggest(word: str, known: Iterable[str]) -> str:
     by_lower_case = {name.lower(): name for name in islice(known, _MOST_COMPARED) if name != word}
     nearest = difflib.get_close_matches(word[:100].lower(), by_lower_case, n=1)
     return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
+
+
+def is_file(path: str | Path) -> bool:
+    """For a name that a user wrote. `Path.is_file` raises if it is overlong or not allowed."""
+    return os.path.isfile(path)  # noqa: PTH113
 
 
 def make_folder(folder: Path) -> None:

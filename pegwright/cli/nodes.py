@@ -1,13 +1,14 @@
 """`pegwright nodes`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from pegwright.cli.outputs import Force, write_file
+from pegwright.cli.outputs import Force, check_free, write_file
 from pegwright.cli.tree_options import Plugins, make_catalogue
-from pegwright.errors import InputError, suggest
+from pegwright.errors import InputError, quoted, suggest
 from pegwright.trees.export.palette import write_palette
 from pegwright.trees.export.reference import write_listing, write_markdown
 from pegwright.trees.export.schema import write_schema
@@ -31,14 +32,15 @@ def command(
     known = make_catalogue(plugins, palettes=None).types
     for tag in tags or ():
         if tag not in known:
-            raise InputError(f"No node is called '{tag}'.{suggest(tag, known)}")
+            raise InputError(f"No node is called {quoted(tag)}.{suggest(tag, known)}")
     node_types = [known[tag] for tag in tags or known]
-    for path, write in (
-        (palette, write_palette),
-        (schema, write_schema),
-        (markdown, write_markdown),
-    ):
-        if path is not None:
-            write_file(path, write(node_types), force)
-    if not (palette or schema or markdown):
+    asked = (palette, write_palette), (schema, write_schema), (markdown, write_markdown)
+    outputs = [(path, write) for path, write in asked if path is not None]
+    if len({os.path.realpath(path) for path, _ in outputs}) < len(outputs):
+        raise InputError("Two options name the same file. Give each its own.")
+    for path, _ in outputs:
+        check_free(path, force)
+    for path, write in outputs:
+        write_file(path, write(node_types), force)
+    if not outputs:
         print(write_listing(node_types), end="")

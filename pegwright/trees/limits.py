@@ -5,6 +5,8 @@ MAX_BYTES = 16_000_000
 
 MAX_FILES = 200
 MAX_NODES = 200_000
+MAX_DECLARED_PORTS = 100
+"""Of a subtree's model, which are looked at for every call."""
 
 MAX_DEPTH = 100
 """A level takes up to four Python frames to tick, and Python allows a thousand."""

@@ -45,9 +45,8 @@ class Report:
         self._error_count = 0
 
     def error(self, file: str, line: int, message: str) -> None:
-        mistake = Mistake(file, line, message)
-        self._error_count += mistake not in self._found
-        self._found[mistake] = None
+        self._found[Mistake(file, line, message)] = None
+        self._error_count += 1  # repeats too: an alias can make one mistake 100,000 times
         if self._error_count >= _MOST_SHOWN:
             stop = Mistake(file, 0, f"stopped looking after {_MOST_SHOWN} mistakes.")
             raise TreeError(*self.mistakes, stop)

@@ -20,7 +20,7 @@ from types import ModuleType
 
 from py_trees.behaviour import Behaviour
 
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, is_file, quoted
 from pegwright.trees.catalogue import Catalogue
 
 ENTRY_POINT_GROUP = "pegwright.plugins"
@@ -59,7 +59,7 @@ def plugin_modules(
 def import_plugin(name_or_path: str | Path) -> ModuleType:
     """Runs a Python file, or else the module of that name, once in each process."""
     given = str(name_or_path)
-    if os.path.isfile(given):  # noqa: PTH113 (Path.is_file raises for a name that is too long)
+    if is_file(given):
         return _import_file(given)
     if given.endswith(".py") or not all(part.isidentifier() for part in given.split(".")):
         raise _not_found(given)

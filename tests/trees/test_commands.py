@@ -162,6 +162,22 @@ def test_no_command_replaces_a_file_unasked(pegwright, write, xml, command):
     assert precious.read_text() != "precious"
 
 
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("folder", "is a folder"),
+        ("nowhere/a.md", "there is no folder nowhere"),
+        ("x" * 300, "cannot be written"),
+        ("first.xml", "the same file"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_nothing_is_written_unless_every_output_can_be(pegwright, write, target, message):
+    write("folder/file", "")
+    status, _, error = pegwright(f"nodes --palette first.xml --markdown {target} --force")
+    assert (status, message in error, Path("first.xml").exists()) == (2, True, False)
+
+
 def test_a_plugin_gives_its_own_concrete_classes_once(write):
     write("mine.py", PLUGIN)
     assert [cls.__name__ for cls in load_plugins(["mine.py", "./mine.py"])] == ["Speed", "Nudge"]

@@ -9,8 +9,11 @@ import yaml
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from pegwright.trees import TreeError
+from pegwright.skills import NODES
+from pegwright.trees import TreeError, prepare
 from pegwright.trees.converting import convert
+from pegwright.trees.export.drawing import draw_text
+from pegwright.trees.files.reading import shipped_trees
 
 GROOT2 = """\
 <?xml version="1.0" encoding="UTF-8"?>
@@ -114,6 +117,24 @@ def test_every_yaml_comment_reaches_the_xml_and_nothing_else_does(tmp_path):
 def test_what_would_be_lost_is_refused(tmp_path, text, message):
     with pytest.raises(TreeError, match=message):
         converted(tmp_path, text, "yaml", "xml")
+
+
+def test_a_version_3_file_is_not_relabelled_as_version_4(tmp_path):
+    xml = '<root><BehaviorTree ID="A"><SubTree ID="B" inner="outer"/></BehaviorTree></root>'
+    with pytest.raises(TreeError, match="put braces round"):
+        converted(tmp_path, xml, "xml", "yaml")
+
+
+def test_a_comment_is_found_after_a_unicode_line_break(tmp_path):
+    xml = converted(tmp_path, "trees:\u2028\u2028\u2028 A: B # kept", "yaml", "xml")
+    assert "<!-- kept -->" in xml
+
+
+@pytest.mark.parametrize("name", shipped_trees())
+def test_a_shipped_tree_is_the_same_when_converted_into_another_folder(tmp_path, name):
+    copy = tmp_path / "copy.xml"
+    copy.write_text(convert(shipped_trees()[name], "xml"), encoding="utf-8")
+    assert draw_text(prepare(copy, NODES).root) == draw_text(prepare(name, NODES).root)
 
 
 names = st.sampled_from(["A", "no", "Sequence", "é_1", "null", "BehaviorTree", "ID", "_skipIf"])

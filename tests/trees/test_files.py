@@ -98,6 +98,11 @@ def subtree_chain(levels, calls):
     return "\n".join(["main: T0", "trees:", *trees, f"  T{levels}: Work"])
 
 
+def model_with_ports(count):
+    ports = ", ".join(f"input_port: {{name: p{n}}}" for n in range(count))
+    return f"trees: {{A: Work}}\nmodels: [SubTree: {{ID: A, children: [{ports}]}}]"
+
+
 BAD_FILES = [
     ("t.xml", "", "t.xml:1: the file is empty"),
     ("t.yaml", "main:\u00a0A\ntrees: {A: Work}", "no-break space"),
@@ -108,6 +113,7 @@ BAD_FILES = [
     ("t.xml", "<a>" * 100_000, "deeper than 100"),
     ("t.xml", b"\n<root name='\xe9'/>", "t.xml:2: cannot be read as utf-8"),
     ("t.xml", '<?xml version="1.0" encoding="klingon"?><root/>', "cannot be read as klingon"),
+    ("t.xml", r'<?xml encoding="unicode_escape"?>\ud800', "cannot be read as unicode_escape"),
     ("t.xml", b" " * 16_000_001, "larger than the limit of 16 MB"),
     ("t.json", "{}", "ends in .xml, .yaml or .yml"),
     ("t.yaml", "", "no trees here"),
@@ -124,6 +130,10 @@ BAD_FILES = [
     ("t.yaml", "trees: {A: Work}\n---\ntrees: {B: Work}", "t.yaml:3: a second YAML document"),
     ("t.yaml", "[" * 100_000, "deeper than 100"),
     ("t.yaml", doubling_aliases(), "aliases expanded"),
+    ("t.yaml", "include: [approach.yaml]", "For the shipped tree, write only 'approach'"),
+    ("t.yaml", f"include: [{'recover, ' * 201}]", "the includes pass the limit"),
+    ("t.yaml", f"trees: {{A: {{Sequence: [{'Wrok, ' * 201}]}}}}", "stopped looking after 200"),
+    ("t.yaml", model_with_ports(101), "up to 100 ports"),
     ("t.yaml", subtree_chain(40, calls=2), "passes the limit of 200,000 nodes"),
     ("t.yaml", subtree_chain(2000, calls=1), "passes the limit of 100 levels"),
 ]
@@ -132,6 +142,20 @@ BAD_FILES = [
 @pytest.mark.parametrize(("name", "content", "message"), BAD_FILES, ids=[f[2] for f in BAD_FILES])
 def test_a_bad_file_is_refused_with_a_reason(write, errors, name, content, message):
     assert message in "\n".join(errors(write(name, content)))
+
+
+def test_aliases_in_included_files_count_towards_one_limit(write, errors):
+    for name in "ab":  # 10 MB each
+        nodes = f"&long {{Move: {{label: {'x' * 10_000}}}}}{', *long' * 1000}"
+        write(f"{name}.yaml", f"trees: {{{name}: {{Sequence: [{nodes}]}}}}")
+    (error,) = errors(write("t.yaml", "include: [a.yaml, b.yaml]"))
+    assert error.startswith("b.yaml: the includes pass the limit")
+
+
+def test_the_first_merged_mapping_wins_and_a_nodes_own_ports_win_over_it(write, toys, log):
+    ports = "<<: [{label: first, turn: 1}, {label: second, distance: 0.5}], turn: 2"
+    load(write("t.yaml", f"trees: {{A: {{Move: {{{ports}}}}}}}"), toys, context=log).tick()
+    assert log == [(0.5, 2, None, "first")]
 
 
 def test_the_deepest_tree_allowed_runs(tree_of):
@@ -143,4 +167,6 @@ def test_the_deepest_tree_allowed_runs(tree_of):
 def test_missing_files_and_names_are_explained(write, errors):
     write("tree.xml", "")
     assert errors("tre.xml") == ["tre.xml: no such file. Did you mean 'tree.xml'?"]
+    write("folder.xml/tree.xml", "")
+    assert "this is a folder" in errors("folder.xml")[0]
     assert "no shipped tree has this name" in errors("nonesuch")[0]

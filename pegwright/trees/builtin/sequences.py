@@ -28,18 +28,13 @@ class _InOrder(Control):
         self._result = SKIPPED
 
     def update(self) -> Status:
-        carry_on, pauses, drivers = (
-            self.carries_on_after,
-            self.pauses_between_children,
-            self._bt_drivers,
-        )
-        children = self.children
+        carry_on, pauses = self.carries_on_after, self.pauses_between_children
+        children, drivers = self.children, self._bt_drivers
         for index in range(self._next, len(children)):
             child = children[index]
             must_pause = pauses and child.status is not RUNNING and child is not children[-1]
-            status = (
-                drivers.get(child) or self._bt_driver_of(child)
-            )._bt_step()  # tick_child, inlined
+            # This is `tick_child`, without the cost of the call.
+            status = (drivers.get(child) or self._bt_driver_of(child))._bt_step()
             if status is carry_on:
                 self._result = carry_on
                 if must_pause:

@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from pegwright.errors import quoted, suggest
+from pegwright.errors import listed, quoted, suggest
 from pegwright.trees.checks.blueprint import Definition
 from pegwright.trees.checks.version3 import check_format
-from pegwright.trees.files.model import Element
-from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES
+from pegwright.trees.files.model import MAIN, Element
+from pegwright.trees.limits import MAX_BYTES, MAX_DECLARED_PORTS, MAX_DEPTH, MAX_NODES
 from pegwright.trees.mistakes import Report
 
 _PARTS = ("BehaviorTree", "include", "TreeNodesModel")
@@ -43,6 +43,9 @@ def find_definitions(roots: Sequence[Element], report: Report) -> dict[str, Defi
     for model in models_in(roots):
         if model.tag == "SubTree" and model.attributes.get("ID") in definitions:
             ports = {port.attributes["name"]: port for port in ports_of_model(model)}
+            if len(ports) > MAX_DECLARED_PORTS:
+                message = f"a subtree's model may have up to {MAX_DECLARED_PORTS} ports."
+                raise report.fatal(model.file, model.line, message)
             definitions[model.attributes["ID"]].declared_ports = ports
     return definitions
 
@@ -59,8 +62,8 @@ def ports_of_model(model: Element) -> list[Element]:
 def choose_main(
     root: Element, definitions: Mapping[str, Definition], asked: str | None, report: Report
 ) -> Definition | None:
-    name = asked or root.attributes.get("main_tree_to_execute")
-    listing = ", ".join(definitions)
+    name = asked or root.attributes.get(MAIN)
+    listing = listed(definitions)
     if not definitions:
         problem = "the file defines no tree. Add a <BehaviorTree>, or in YAML 'trees:'."
     elif name and name not in definitions:
@@ -70,9 +73,9 @@ def choose_main(
     elif len(definitions) == 1:
         return next(iter(definitions.values()))
     else:
-        setting = "main_tree_to_execute" if root.file.lower().endswith(".xml") else "main"
+        setting = MAIN if root.file.lower().endswith(".xml") else "main"
         problem = f"several trees and no main one: {listing}. Set '{setting}', or pick with --tree."
-    report.error(root.file, root.line_of("main_tree_to_execute"), problem)
+    report.error(root.file, root.line_of(MAIN), problem)
     return None
 
 
@@ -94,7 +97,7 @@ def check_calls(definitions: Mapping[str, Definition], report: Report) -> None:
             return sizes[tree]
         callers = (*callers, tree)
         nodes, depth = len(tree.nodes), tree.depth
-        characters = sum(len("".join(node.element.attributes.values())) for node in tree.nodes)
+        characters = sum(node.element.length for node in tree.nodes)
         _refuse_if_too_large(callers[0], _Size(0, 0, len(callers)), report)
         for call, level in tree.calls:
             if call.subtree in callers:

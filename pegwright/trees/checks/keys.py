@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 from pegwright.errors import suggest
@@ -13,8 +14,6 @@ from pegwright.trees.mistakes import Report
 from pegwright.trees.port import Port
 from pegwright.trees.runtime.blackboard import Blackboard, Entry
 from pegwright.trees.script import Program
-
-_MOST_COMPARED = 2000  # keys searched for a near miss
 
 
 class _Use(NamedTuple):
@@ -139,7 +138,7 @@ class KeyFlow:
             advice = f' A subtree has its own keys: pass it, as {entry.key}="{{key}}".'
         else:
             advice = f" Write it earlier in the tree, or give --set {entry.key}=VALUE."
-        nearest = suggest(entry.key, [*written, *self._enums][:_MOST_COMPARED])
+        nearest = suggest(entry.key, chain(self._enums, written))
         problem = f"{use}: nothing writes the key '{entry.key}'."
         use.error(report, f"{problem}{nearest}{advice}", is_warning=not strict)
 

@@ -3,7 +3,7 @@
 import difflib
 from collections.abc import Mapping
 
-from pegwright.errors import InputError, quoted, suggest
+from pegwright.errors import InputError, listed, quoted, suggest
 from pegwright.trees.catalogue import Catalogue, NodeType, unfinished_advice
 from pegwright.trees.checks import version3
 from pegwright.trees.checks.blueprint import Blueprint, Definition
@@ -86,7 +86,7 @@ class NodeChecker:
                 known = [*GUARDS, *LABELS[1:], *(["_autoremap"] if tag == "SubTree" else [])]
                 advice = version3.attribute_advice(tag, name) or suggest(name, known)
                 advice = advice or f" Attributes: {', '.join(known)}"
-                self._error(element, f"{tag} has no attribute '{name}'.{advice}", name)
+                self._error(element, f"{tag} has no attribute {quoted(name)}.{advice}", name)
             elif value.strip():
                 try:
                     blueprint.guards[name] = Program.from_text(value)
@@ -99,11 +99,11 @@ class NodeChecker:
         are_sound = True
         unknown = [name for name in written if name not in ports]
         for name in unknown:
-            advice = version3.attribute_advice(tag, name) or suggest(
-                name, [*ports, *GUARDS, "name"]
-            )
+            known = [*ports, *GUARDS, "name"]
+            advice = version3.attribute_advice(tag, name) or suggest(name, known)
             listing = ", ".join(_with_unit(port) for port in ports.values()) or "none"
-            self._error(element, f"{tag} has no port '{name}'.{advice}\n  Ports: {listing}", name)
+            problem = f"{tag} has no port {quoted(name)}."
+            self._error(element, f"{problem}{advice}\n  Ports: {listing}", name)
         for name, port in ports.items():
             value = written.get(name)
             if value is not None and (value.strip() or _can_be_blank(port)):
@@ -179,7 +179,7 @@ class NodeChecker:
         blueprint.subtree = self._definitions.get(name)
         if blueprint.subtree is None:
             problem = f"no tree is called {quoted(name)}" if name else "SubTree needs an 'ID'"
-            advice = suggest(name, self._definitions) or f" Trees: {', '.join(self._definitions)}"
+            advice = suggest(name, self._definitions) or f" Trees: {listed(self._definitions)}"
             self._error(element, f"{problem}.{advice}", "ID")
         written = {port: value for port, value in written.items() if value.strip()}
         if "_autoremap" in written:

@@ -7,6 +7,9 @@ from pydantic import BaseModel, Field
 CATEGORIES = ("Action", "Condition", "Control", "Decorator")
 """Tags that name the node in their `ID` attribute."""
 
+MAIN = "main_tree_to_execute"
+"""The root's attribute that names the tree to run."""
+
 
 class Element(BaseModel):
     """A node, a tree, an include, a node's model or a whole file, shaped as in the XML format.
@@ -30,6 +33,11 @@ class Element(BaseModel):
     def node_tag(self) -> str:
         """`Pick`, for both `<Pick/>` and `<Action ID="Pick"/>`."""
         return self.attributes.get("ID", self.tag) if self.tag in CATEGORIES else self.tag
+
+    @property
+    def length(self) -> int:
+        """The characters in its attributes."""
+        return sum(map(len, self.attributes)) + sum(map(len, self.attributes.values()))
 
     def line_of(self, attribute: str) -> int:
         return (self.attribute_lines or {}).get(attribute, self.line)

@@ -1,14 +1,14 @@
 """Finds a tree file, decodes it and reads it with all that it includes."""
 
+import functools
 import json
-import os
 import re
 from pathlib import Path
 
-from pegwright.errors import quoted, suggest
+from pegwright.errors import is_file, quoted, suggest
 from pegwright.trees.files.model import Element
 from pegwright.trees.files.xml_reader import read_xml
-from pegwright.trees.limits import MAX_BYTES, MAX_FILES
+from pegwright.trees.limits import MAX_BYTES, MAX_FILES, MAX_NODES
 from pegwright.trees.mistakes import Mistake, Report, TreeError
 
 LIBRARY = Path(__file__).parent.parent / "library"
@@ -16,6 +16,7 @@ _FORMATS = {".xml": "xml", ".yaml": "yaml", ".yml": "yaml"}
 _DECLARED_ENCODING = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["'](?!(?i:utf))([\w.-]+)""")
 
 
+@functools.cache
 def shipped_trees() -> dict[str, Path]:
     return {path.stem: path for path in sorted(LIBRARY.glob("*")) if path.suffix in _FORMATS}
 
@@ -42,6 +43,8 @@ def format_of(path: Path) -> str:
 
 def read_text(path: Path, report: Report) -> str:
     try:
+        if path.is_dir():
+            raise report.fatal(str(path), 0, "this is a folder. Give a tree file.")
         if not path.is_file():
             raise report.fatal(str(path), 0, f"no such file.{_nearest_file(path)}")
         if path.stat().st_size > MAX_BYTES:
@@ -53,11 +56,13 @@ def read_text(path: Path, report: Report) -> str:
     # JSON's rule for telling UTF-8, UTF-16 and UTF-32 apart is also XML's and YAML's.
     encoding = declared[1].decode() if declared else json.detect_encoding(data)
     try:
-        return data.decode(encoding).replace("\r\n", "\n").replace("\r", "\n")
+        text = data.decode(encoding)
+        text.encode()  # an odd codec can give half a character, which no parser takes
     except (LookupError, UnicodeError) as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         message = f"cannot be read as {encoding}. Save the file as UTF-8."
         raise report.fatal(str(path), line, message) from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_file(path: Path, report: Report) -> Element:
@@ -73,15 +78,23 @@ def read_file(path: Path, report: Report) -> Element:
 def read_with_includes(path: Path, report: Report) -> list[Element]:
     """The root of `path`, then those of the files that it includes, each once."""
     roots: dict[Path, Element] = {}
-    size = 0
+    size = nodes = 0
 
     def visit(path: Path, includers: tuple[Path, ...]) -> None:
-        nonlocal size
+        nonlocal size, nodes
         root = read_file(path, report)
         roots[path.resolve()] = root
-        size += path.stat().st_size
+        includes = root.tagged("include")
+        if not includes and not includers:
+            return  # its reader has held it to the limits
+        elements = list(root.walk())
+        size += max(path.stat().st_size, sum(element.length for element in elements))
+        nodes += len(elements)
+        if max(len(roots), len(includes)) > MAX_FILES or size > MAX_BYTES or nodes > MAX_NODES:
+            limit = f"{MAX_FILES} files, {MAX_NODES:,} nodes or {MAX_BYTES // 10**6} MB"
+            raise report.fatal(str(path), 0, f"the includes pass the limit of {limit} in all.")
         includers = (*includers, path.resolve())
-        for include in root.tagged("include"):
+        for include in includes:
             target = _included_file(include, path, report)
             if target is None:
                 continue
@@ -89,10 +102,6 @@ def read_with_includes(path: Path, report: Report) -> list[Element]:
                 message = f"{target.name} ends up including itself. Remove this include."
                 report.error(include.file, include.line, message)
             elif target.resolve() not in roots:
-                if len(roots) >= MAX_FILES or size + target.stat().st_size > MAX_BYTES:
-                    limit = f"{MAX_FILES} files or {MAX_BYTES // 10**6} MB"
-                    message = f"the includes pass the limit of {limit} in all."
-                    raise report.fatal(include.file, include.line, message)
                 visit(target, includers)
 
     visit(path, ())
@@ -108,8 +117,10 @@ def _included_file(include: Element, includer: Path, report: Report) -> Path | N
         problem = "the include needs a 'path'."
     elif target.suffix.lower() not in _FORMATS:
         problem = f"the included {quoted(written)} must be a shipped tree, or end in .xml or .yaml."
-    elif not os.path.isfile(target):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+    elif not is_file(target):
         advice = _nearest_file(target) or " The path starts from this file's folder."
+        if target.stem in shipped_trees():
+            advice = f" For the shipped tree, write only '{target.stem}'."
         problem = f"the included file {quoted(written)} does not exist.{advice}"
     else:
         return target

@@ -1,6 +1,7 @@
 """Recovers the comments that libyaml drops, and gives each to an element."""
 
 import bisect
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
@@ -25,6 +26,7 @@ def attach_comments(text: str, root: Element, placed: Sequence[tuple[Element, in
     elements = [element for element, _ in in_order]
     lines = [element.line for element in elements]
     columns = {id(element): column for element, column in placed}
+    last_ports = [max((element.attribute_lines or {}).values(), default=0) for element in elements]
     parents = {id(child): parent for parent in root.walk() for child in parent.children}
 
     def lineage(element: Element | None) -> Iterator[Element]:
@@ -32,31 +34,34 @@ def attach_comments(text: str, root: Element, placed: Sequence[tuple[Element, in
             yield element
             element = parents.get(id(element))
 
-    for comment in _join_continuations(_find_comments(text)):
+    opening: dict[int, list[str]] = defaultdict(list)
+    closing: dict[int, list[str]] = defaultdict(list)
+
+    def place_of(comment: _Comment) -> list[str]:
         index = bisect.bisect_right(lines, comment.line)
         before = elements[index - 1] if index else None
         after = elements[index] if index < len(elements) else None
         if comment.line < root.line or (before is None and not comment.is_alone):
-            root.comments += (comment.text,)
-        elif before is not None and (not comment.is_alone or _is_among_ports(comment, before)):
-            elements[bisect.bisect_left(lines, before.line)].comments += (comment.text,)
-        else:
-            still_open = {id(element) for element in lineage(after)}
-            ending = (element for element in lineage(before) if id(element) not in still_open)
-            inside = next((e for e in ending if columns[id(e)] < comment.column), None)
-            if inside is None and after is not None:
-                after.comments += (comment.text,)
-            else:
-                (inside or root).closing_comments += (comment.text,)
+            return opening[id(root)]
+        if before is not None and (not comment.is_alone or comment.line < last_ports[index - 1]):
+            return opening[id(elements[bisect.bisect_left(lines, before.line)])]
+        still_open = {id(element) for element in lineage(after)}
+        ending = (element for element in lineage(before) if id(element) not in still_open)
+        inside = next((e for e in ending if columns[id(e)] < comment.column), None)
+        if inside is None and after is not None:
+            return opening[id(after)]
+        return closing[id(inside or root)]
 
-
-def _is_among_ports(comment: _Comment, element: Element) -> bool:
-    return any(comment.line < line for line in (element.attribute_lines or {}).values())
+    for comment in _join_continuations(_find_comments(text)):
+        place_of(comment).append(comment.text)
+    for element in root.walk():
+        element.comments = tuple(opening[id(element)])
+        element.closing_comments = tuple(closing[id(element)])
 
 
 def _find_comments(text: str) -> Iterator[_Comment]:
     """A comment starts at a `#` that is in no token."""
-    lines = text.split("\n")
+    lines = text.splitlines()  # as libyaml does, also at U+0085, U+2028 and U+2029
     token_ends = [0] * (len(lines) + 1)
     for token in yaml.scan(text, LOADER):
         start, end = token.start_mark, token.end_mark

@@ -1,13 +1,12 @@
 """Reads the YAML spelling of a tree file."""
 
 from pegwright.errors import quoted, suggest
-from pegwright.trees.files.model import Element
+from pegwright.trees.files.model import MAIN, Element
 from pegwright.trees.files.yaml_values import Value, read_values
 from pegwright.trees.limits import MAX_DEPTH, MAX_NODES, TOO_DEEP, TOO_MANY
 from pegwright.trees.mistakes import Report
 
 SECTIONS = ("main", "include", "trees", "models", "attributes")
-MAIN = "main_tree_to_execute"
 TEXT_KEY = "$text"
 """Holds what XML writes between two tags. No XML attribute can have this name."""
 
@@ -73,14 +72,12 @@ class YamlReader:
         return tree
 
     def _add_child(self, parent: Element, value: Value, depth: int) -> None:
-        if depth > MAX_DEPTH or len(self.placed) > MAX_NODES:
-            message = TOO_DEEP if depth > MAX_DEPTH else TOO_MANY
-            raise self._report.fatal(self._file, value.line, message)
+        if depth > MAX_DEPTH:
+            raise self._report.fatal(self._file, value.line, TOO_DEEP)
         content = value.content
         if isinstance(content, list) or not content:
-            self._error(
-                value, "expected a node: a tag, alone or with ': ' and its ports or children."
-            )
+            message = "expected a node: a tag, alone or with ': ' and its ports or children."
+            self._error(value, message)
         elif isinstance(content, str):
             parent.children.append(self._element(content, value))
         else:
@@ -116,8 +113,8 @@ class YamlReader:
     def _set_attribute(self, element: Element, name: str, key: Value, value: Value) -> None:
         text = _as_text(value)
         if text is None:
-            advice = "Nodes go in a list under 'children'."
-            self._error(value, f"'{name}' of {element.tag} needs a value or a {{key}}. {advice}")
+            problem = f"{quoted(name)} of {element.tag} needs a value or a {{key}}."
+            self._error(value, f"{problem} Nodes go in a list under 'children'.")
             return
         element.attributes[name] = text
         if key.line != element.line:
@@ -125,6 +122,8 @@ class YamlReader:
             element.attribute_lines[name] = key.line
 
     def _element(self, tag: str, at: Value) -> Element:
+        if len(self.placed) >= MAX_NODES:
+            raise self._report.fatal(self._file, at.line, TOO_MANY)
         element = Element(tag=tag, file=self._file, line=at.line, attributes={}, children=[])
         self.placed.append((element, at.column))
         return element

@@ -145,11 +145,16 @@ class _Composer:
                 )
             else:
                 pairs[key.content] = (key, value)
-        if "<<" in pairs and not pairs["<<"][0].is_quoted:
-            merged = pairs.pop("<<")[1]
-            for source in merged.content if isinstance(merged.content, list) else [merged]:
-                if isinstance(source.content, dict):
-                    pairs = source.content | pairs
-                else:
-                    self._report.error(self._file, source.line, "'<<' needs a mapping to merge.")
+        if "<<" not in pairs or pairs["<<"][0].is_quoted:
+            return pairs
+        return self._merge(pairs.pop("<<")[1]) | pairs
+
+    def _merge(self, sources: Value) -> dict[str, tuple[Value, Value]]:
+        """What `<<` brings. The first mapping that has a key gives its value."""
+        pairs: dict[str, tuple[Value, Value]] = {}
+        for source in reversed(sources.content) if isinstance(sources.content, list) else [sources]:
+            if isinstance(source.content, dict):
+                pairs |= source.content
+            else:
+                self._report.error(self._file, source.line, "'<<' needs a mapping to merge.")
         return pairs

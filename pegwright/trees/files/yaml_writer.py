@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from pegwright.errors import quoted
-from pegwright.trees.files.model import Element
-from pegwright.trees.files.yaml_reader import MAIN, TEXT_KEY
+from pegwright.trees.files.model import MAIN, Element
+from pegwright.trees.files.yaml_reader import TEXT_KEY
 from pegwright.trees.mistakes import Mistake, TreeError
 
 _WIDTH = 100
@@ -39,9 +39,10 @@ def _document(root: Element) -> Iterator[str]:
     yield from _trees(root.tagged("BehaviorTree"))
     if sections := root.tagged("TreeNodesModel"):
         merged = sections[0].model_copy()
-        for section in sections[1:]:
-            merged.children = merged.children + section.children
-            merged.closing_comments += (*section.comments, *section.closing_comments)
+        merged.children = [model for section in sections for model in section.children]
+        merged.closing_comments += tuple(
+            comment for later in sections[1:] for comment in later.comments + later.closing_comments
+        )
         yield from _comments(merged.comments, "")
         yield from _body("models", merged, "", "")
     yield from _comments(root.closing_comments, "")
