@@ -1,7 +1,6 @@
 """Reads YAML files of settings, such as scenes and arms, and reports mistakes with their lines."""
 
 import functools
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
@@ -10,11 +9,16 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from pegwright.errors import InputError, printable, quoted, suggest
+from pegwright.errors import InputError, is_file, printable, quoted, suggest
 
 MAX_BYTES = 100_000
 MAX_VALUES = 10_000  # after aliases are expanded
 _MOST_MISTAKES = 20
+_WORDING = {  # in place of pydantic's
+    "missing": "it needs more numbers",
+    "tuple_type": "it should be a list, in square brackets",
+    "float_parsing": "it should be a number, such as 0.5, with no unit",
+}
 
 Key = tuple[str | int, ...]
 Places = dict[Key, str]  # the file and line of each value
@@ -76,7 +80,8 @@ def read_settings(kind: Kind, name: object, folder: Path = Path(), where: str = 
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise InputError(f"{path}:{line}: this is not valid YAML: {error.problem}.") from None
+        problem = ", ".join(filter(None, (error.context, error.problem)))
+        raise InputError(f"{path}:{line}: this is not valid YAML: {problem}.") from None
     except yaml.YAMLError:
         raise InputError(f"{path}:1: this is not text. Save it as UTF-8.") from None
     except RecursionError:
@@ -86,7 +91,7 @@ def read_settings(kind: Kind, name: object, folder: Path = Path(), where: str = 
 def _find(kind: Kind, name: object, folder: Path, where: str) -> Path:
     if str(name).lower() in kind.shipped_names:
         return kind.shipped / f"{str(name).lower()}.yaml"
-    if os.path.isfile(folder / str(name)):  # noqa: PTH113 (Path.is_file raises on an overlong name)
+    if is_file(folder / str(name)):
         return folder / str(name)
     names = ", ".join([*kind.built_in, *kind.shipped_names])
     raise InputError(
@@ -138,28 +143,54 @@ def validated(
     try:
         return model.model_validate(values)
     except ValidationError as invalid:
-        # A union reports once for each of its members, and a list again for its bad item.
-        mistakes: dict[Key, str] = {}
-        for error in invalid.errors():
-            key = error["loc"]
-            while key not in places:
-                key = key[:-1]
-            if len(mistakes) < _MOST_MISTAKES and all(k[: len(key)] != key for k in mistakes):
-                mistakes[key] = f"{places[key]}: {_explain(model, error, key, kind, extend)}"
-        raise InputError("\n".join(map(printable, mistakes.values()))) from None
+        errors = invalid.errors()
+    # A list reports again for its bad item, and a union once for each of its members, of which
+    # the one that got furthest was meant.
+    found: dict[Key, ErrorDetails] = {}
+    for error in errors:
+        key = error["loc"]
+        while key not in places:
+            key = key[:-1]
+        if key in found:
+            found[key] = max(found[key], error, key=lambda rival: len(rival["loc"]))
+        elif len(found) < _MOST_MISTAKES and all(other[: len(key)] != key for other in found):
+            found[key] = error
+    known = [*_keys_in(model), *["extends"] * bool(extend)]
+    mistakes = []
+    for key, error in found.items():
+        name = _dotted(key) or kind.noun
+        if error["type"] == "extra_forbidden":
+            what = f"{kind.called} has no key {quoted(name)}.{_advice(key, known, places)}"
+        elif error["type"] == "missing" and isinstance(error["loc"][-1], str):
+            remedy = f" Add 'extends: {extend}' to take the rest from there."
+            what = f"{name} lacks '{error['loc'][-1]}'.{remedy if extend and not key else ''}"
+        else:
+            what = name + _complaint(error)
+        mistakes.append(printable(f"{places[key]}: {what}"))
+    raise InputError("\n".join(mistakes))
 
 
-def _explain(model: type[BaseModel], error: ErrorDetails, key: Key, kind: Kind, extend: str) -> str:
-    name = ".".join(str(part) for part in key) or kind.noun
-    if error["type"] == "extra_forbidden":
-        schema = model.model_json_schema()
-        specs = schema, *schema.get("$defs", {}).values()
-        known = [k for spec in specs for k in spec.get("properties", ())]
-        nearest = suggest(str(key[-1]), [*known, "extends"] if extend else known)
-        return f"{kind.called} has no key {quoted(name)}.{nearest}"
-    if error["type"] == "missing" and isinstance(error["loc"][-1], str):
-        remedy = f" Add 'extends: {extend}' to take the rest from there."
-        return f"{name} lacks '{error['loc'][-1]}'.{remedy if extend and not key else ''}"
+def _keys_in(model: type[BaseModel]) -> list[str]:
+    """At any depth."""
+    schema = model.model_json_schema()
+    specs = schema, *schema.get("$defs", {}).values()
+    return [key for spec in specs for key in spec.get("properties", ())]
+
+
+def _advice(key: Key, known: list[str], places: Places) -> str:
+    """For a key that is misspelt, or in the wrong section."""
+    if key[-1] not in known:
+        return suggest(str(key[-1]), known)
+    namesakes = (other for other in places if other != key and other[-1:] == key[-1:])
+    home = next(namesakes, None)
+    return f" Did you mean '{_dotted(home)}'?" if home else " It belongs in another section."
+
+
+def _complaint(error: ErrorDetails) -> str:
     message = error["msg"].removeprefix("Value error, ").replace("Input should", "it should")
     found = f" is {quoted(error['input'])}" if isinstance(error["input"], str) else ""
-    return f"{name}{found}: {'it needs more numbers' if error['type'] == 'missing' else message}."
+    return f"{found}: {_WORDING.get(error['type'], message)}."
+
+
+def _dotted(key: Key) -> str:
+    return ".".join(map(str, key))

@@ -4,15 +4,15 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from pegwright.cell import limits
-from pegwright.cell.arm import Arm, Joint, Six, Three
+from pegwright.cell.arm import Arm, Joint
 from pegwright.cell.dynamics import arm_model, evaluate, joints_for, tool_kinematics
 from pegwright.cell.panda import PANDA
 from pegwright.cell.pose import Array, Mask, Pose
 from pegwright.cell.spec import Spec
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, is_file, quoted
 from pegwright.sim.arm_meshes import find_file
 from pegwright.sim.urdf import Segment, Urdf
 from pegwright.yaml_settings import Kind, Places, read_settings, validated
@@ -29,12 +29,22 @@ _WEIGHT_SHARE = 0.8  # of a joint's torque, at home
 _LEAST_SINGULAR_VALUE = 0.05  # of the Jacobian; below it, the joints race for a small motion
 
 
+def _three_or_six(numbers: tuple[float, ...]) -> tuple[float, ...]:
+    if len(numbers) not in (3, 6):
+        raise ValueError("write x, y and z, and if needed roll, pitch and yaw")
+    return numbers
+
+
+_Number = Annotated[float, Field(ge=-1000, le=1000)]
+_Place = Annotated[tuple[_Number, ...], AfterValidator(_three_or_six)]
+
+
 class ArmFile(Spec):
     urdf: str
-    posture: tuple[float, ...]  # rough joint angles, with the hand ahead and pointing down
-    base: Three | Six = (0, 0, 0)  # in the cell's frame
+    posture: tuple[_Number, ...]  # rough joint angles, with the hand ahead and pointing down
+    base: _Place = (0, 0, 0)  # in the cell's frame
     flange: str | None = None  # the link that carries the hand; by default the last
-    hand: Three | Six = (0, 0, 0)  # in that link's frame
+    hand: _Place = (0, 0, 0)  # in that link's frame
     rotor_inertia: Annotated[float, Field(ge=0, le=10)] = 0.1
 
 
@@ -45,7 +55,7 @@ def load_arm(name: str, folder: Path = Path(), where: str = "") -> Arm:
     path, values, places = read_settings(_KIND, name, folder, where)
     file = validated(ArmFile, values, places, _KIND)
     urdf_path = find_file(file.urdf, path.parent)
-    if not urdf_path.is_file():
+    if not is_file(urdf_path):
         raise InputError(f"{places['urdf',]}: there is no file {urdf_path}.")
     arm = _from_urdf(file, urdf_path, places)
     return _with_reach(_at_home(arm, places["posture",]))

@@ -8,6 +8,7 @@ import pybullet_data
 from pegwright.cell.arm import Arm, Visual
 from pegwright.cell.panda import MESHES
 from pegwright.cell.pose import Array
+from pegwright.errors import is_file
 from pegwright.sim import meshes
 
 HAND_VISUALS = tuple(Visual(file=f"{MESHES}/visual/{n}.obj") for n in ("hand", "finger", "finger"))
@@ -31,7 +32,7 @@ def portable_name(path: Path) -> str:
 def link_visuals(arm: Arm) -> list[tuple[Visual, ...]]:
     """For the base and each link, those whose files are on this machine."""
     listed = arm.base_visuals, *(joint.visuals for joint in arm.joints)
-    return [tuple(v for v in visuals if find_file(v.file).is_file()) for visuals in listed]
+    return [tuple(v for v in visuals if is_file(find_file(v.file))) for visuals in listed]
 
 
 def collision_file(visual: Visual) -> Path:

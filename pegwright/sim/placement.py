@@ -13,13 +13,14 @@ from pegwright.cell.spec import Spec
 
 _BETWEEN_PARTS = 10 * MM
 _DRAWS_TO_FIND_ROOM = 3000
+_Coordinate = Annotated[float, Field(ge=-10, le=10)]
 
 
 class Placement(Spec):
     """Pegs and holes each stand within ±`spread` of `centre`, turned by up to ±`yaw`."""
 
-    centre: tuple[float, float]
-    spread: Annotated[float, Field(gt=0)]
+    centre: tuple[_Coordinate, _Coordinate]
+    spread: Annotated[float, Field(gt=0, le=10)]
     apart: Annotated[float, Field(ge=0.1)]
     yaw: Annotated[float, Field(ge=0, le=1)]
 

@@ -127,9 +127,7 @@ class Scene(Spec):
     @field_validator("disturbances")
     @classmethod
     def _can_happen(cls, mishaps: tuple[str, ...], known: ValidationInfo) -> tuple[str, ...]:
-        part = known.data.get("part")
-        if "peg_slides" in mishaps and part and part.needs_holder:
-            raise ValueError(
-                "this peg starts in a holder, so it cannot slide. Leave peg_slides out"
-            )
+        parts = known.data.get("part"), *known.data.get("parts", {}).values()
+        if "peg_slides" in mishaps and any(part and part.needs_holder for part in parts):
+            raise ValueError("a peg that starts in a holder cannot slide. Leave peg_slides out")
         return mishaps

@@ -9,10 +9,11 @@ import numpy as np
 
 from pegwright.cell.arm import Link, Visual
 from pegwright.cell.pose import Array, Pose, wrap
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, is_file, listed, quoted
 from pegwright.sim.arm_meshes import portable_name
 
 MAX_BYTES = 5_000_000
+MAX_JOINTS = 500
 _MESH_FORMATS = (".obj", ".stl", ".dae")
 _ENDLESS = 2 * np.pi  # the stops that a continuous joint is given
 
@@ -41,10 +42,12 @@ class Segment:
 class Urdf:
     def __init__(self, path: Path) -> None:
         self._path = path
-        if path.stat().st_size > MAX_BYTES:
-            raise self._mistake(f"a URDF may have up to {MAX_BYTES:,} bytes")
         try:
+            if path.stat().st_size > MAX_BYTES:
+                raise self._mistake(f"a URDF may have up to {MAX_BYTES:,} bytes")
             robot = fromstring(path.read_bytes())
+        except OSError as error:
+            raise self._mistake(f"cannot be read: {error.strerror}") from None
         except ParseError as error:
             raise InputError(f"{path}:{error.position[0]}: not valid XML: {error}.") from None
         except (LookupError, ValueError) as error:
@@ -52,9 +55,16 @@ class Urdf:
         if any("xacro" in element.tag for element in robot.iter()):
             raise self._mistake("this is a xacro file. Run xacro on it, and give the result")
         self._links = {link.get("name"): link for link in robot.findall("link")}
-        self._joint_to = {self._end(joint, "child"): joint for joint in robot.findall("joint")}
-        if not self._joint_to:
+        joints = robot.findall("joint")
+        if not joints:
             raise self._mistake("it has no joints, so it is not an arm's URDF")
+        if len(joints) > MAX_JOINTS:
+            raise self._mistake(f"a URDF may have up to {MAX_JOINTS} joints")
+        self._joint_to: dict[str, Element] = {}
+        for joint in joints:
+            link = self._end(joint, "child")
+            if self._joint_to.setdefault(link, joint) is not joint:
+                raise self._mistake(f"two joints lead to the link {quoted(link)}. Keep one")
         self.name = robot.get("name", path.stem)
 
     def chain(self, flange: str | None, base: Pose) -> tuple[list[Segment], Pose]:
@@ -82,7 +92,7 @@ class Urdf:
 
     def _flange(self, given: str | None) -> str:
         if given is not None and given not in self._joint_to:
-            links = ", ".join(self._joint_to)
+            links = listed(self._joint_to)
             raise self._mistake(f"no joint leads to a link {quoted(given)}. Links: {links}")
         if given is not None:
             return given
@@ -93,7 +103,7 @@ class Urdf:
             if any(joint.get("type") != "fixed" for joint in self._joints_above(link))
         ]
         if len(tips) != 1:
-            ends = ", ".join(sorted(tips)) or "none"
+            ends = listed(sorted(tips)) or "none"
             raise self._mistake(f"its ends are {ends}. Name the hand's link as `flange`")
         return tips[0]
 
@@ -116,6 +126,8 @@ class Urdf:
                 self._numbers(inertial.find("inertia"), key, name, "0")[0] for key in keys
             )
             inertia = np.array([[xx, xy, xz], [xy, yy, yz], [xz, yz, zz]])
+            if mass < 0:
+                raise self._mistake(f"the mass of {quoted(name)} is below 0")
             if mass > 0:
                 origin = placed @ self._origin(inertial, name)
                 segment.bodies.append(Link(origin, mass, np.zeros(3), inertia))
@@ -132,7 +144,7 @@ class Urdf:
         """`package://` names are looked for in the URDF's folder and in those above it."""
         name = written.removeprefix("package://").removeprefix("file://")
         for folder in self._path.resolve().parents:
-            if name.lower().endswith(_MESH_FORMATS) and (folder / name).is_file():
+            if name.lower().endswith(_MESH_FORMATS) and is_file(folder / name):
                 return portable_name(folder / name)
         return None
 

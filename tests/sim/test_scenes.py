@@ -68,6 +68,19 @@ def test_scenes_load_as_people_save_them(bench, tmp_path, saved):
     assert load_scene(tmp_path / "é s.YML") == load_scene(bench.write("clean.yaml", MIXED))
 
 
+def test_an_empty_section_changes_nothing_and_null_removes_one(bench):
+    text = "extends: cluttered\nclutter: null\nnoise:\n  # force: 2\n"
+    assert load_scene(bench.write("s.yaml", text)) == load_scene("camera")
+
+
+def test_each_file_overrides_those_that_it_extends_from_its_own_folder(bench, tmp_path):
+    (tmp_path / "bases").mkdir()
+    bench.write("bases/a.yaml", "extends: paper\nnoise: {force: 1, torque: 0.1}")
+    bench.write("bases/b.yaml", "extends: a.yaml\nnoise: {force: 2, pixel: 3}")
+    noise = load_scene(bench.write("s.yaml", "extends: bases/b.yaml\nnoise: {pixel: 4}")).noise
+    assert (noise.force_bias, noise.torque, noise.force, noise.pixel) == (1, 0.1, 2, 4)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -78,6 +91,12 @@ def test_scenes_load_as_people_save_them(bench, tmp_path, saved):
         ("extends: paper\npart:\n  clearence_mm: 1", r"s.yaml:3: .* Did you mean 'clearance_mm'"),
         ("extends: paper\npart:\n  clearance_mm: .nan", r"s.yaml:3: part.clearance_mm is '.nan'"),
         ("extends: paper\nsensor: camera\nsensor: tracker", r"s.yaml:3: 'sensor' is given twice"),
+        ("extends: paper\nmass_kg: 1", r"s.yaml:2: .*Did you mean 'part.mass_kg'"),
+        ("extends: paper\ndisturbances: blackout", r"s.yaml:2: .*list, in square brackets"),
+        ("extends: paper\nplacement: {centre: [1e308, 0]}", r"s.yaml:2: .*equal to 10"),
+        ("extends: kit\ndisturbances: [peg_slides]", r"s.yaml:2: .*holder cannot slide"),
+        pytest.param("extends: " + "x" * 300, r"There is no scene 'xxx", id="overlong name"),
+        (MIXED.replace("[9, 6]", "[9, 60]"), r"s.yaml:6: .* is '60': .*equal to 30"),
         ("extends: paper\npart: [", r"not valid YAML"),
         ("extends: paper\nplacement: {spread: 0.5}", r"s.yaml:2: .*out of the arm's reach"),
         ("extends: paper\na: &a [*a]", r"nested too deeply"),
