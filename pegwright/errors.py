@@ -41,6 +41,16 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f" Did you mean '{by_lower_case[nearest[0]]}'?" if nearest else ""
 
 
+def indentation_advice(text: str, line: int) -> str:
+    """For YAML that fails at `line`. Two usual causes cannot be seen in an editor."""
+    nearby = "".join(text.split("\n")[max(line - 2, 0) : line])
+    if "\t" in nearby:
+        return "Indent with spaces, not tabs."
+    if "\u00a0" in nearby:
+        return "There is a no-break space here or on the line above. Retype it."
+    return "Check the indentation, brackets and quotes."
+
+
 def is_file(path: str | Path) -> bool:
     """For a name that a user wrote. `Path.is_file` raises if it is overlong or not allowed."""
     return os.path.isfile(path)  # noqa: PTH113

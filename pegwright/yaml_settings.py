@@ -9,7 +9,7 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from pegwright.errors import InputError, is_file, printable, quoted, suggest
+from pegwright.errors import InputError, indentation_advice, is_file, printable, quoted, suggest
 
 MAX_BYTES = 100_000
 MAX_VALUES = 10_000  # after aliases are expanded
@@ -79,9 +79,10 @@ def read_settings(kind: Kind, name: object, folder: Path = Path(), where: str = 
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        mark: Any = error.problem_mark
         problem = ", ".join(filter(None, (error.context, error.problem)))
-        raise InputError(f"{path}:{line}: this is not valid YAML: {problem}.") from None
+        advice = indentation_advice(mark.buffer, mark.line + 1)
+        raise InputError(f"{path}:{mark.line + 1}: not valid YAML: {problem}. {advice}") from None
     except yaml.YAMLError:
         raise InputError(f"{path}:1: this is not text. Save it as UTF-8.") from None
     except RecursionError:
@@ -144,20 +145,9 @@ def validated(
         return model.model_validate(values)
     except ValidationError as invalid:
         errors = invalid.errors()
-    # A list reports again for its bad item, and a union once for each of its members, of which
-    # the one that got furthest was meant.
-    found: dict[Key, ErrorDetails] = {}
-    for error in errors:
-        key = error["loc"]
-        while key not in places:
-            key = key[:-1]
-        if key in found:
-            found[key] = max(found[key], error, key=lambda rival: len(rival["loc"]))
-        elif len(found) < _MOST_MISTAKES and all(other[: len(key)] != key for other in found):
-            found[key] = error
     known = [*_keys_in(model), *["extends"] * bool(extend)]
     mistakes = []
-    for key, error in found.items():
+    for key, error in _one_for_each_place(errors, places).items():
         name = _dotted(key) or kind.noun
         if error["type"] == "extra_forbidden":
             what = f"{kind.called} has no key {quoted(name)}.{_advice(key, known, places)}"
@@ -168,6 +158,20 @@ def validated(
             what = name + _complaint(error)
         mistakes.append(printable(f"{places[key]}: {what}"))
     raise InputError("\n".join(mistakes))
+
+
+def _one_for_each_place(errors: list[ErrorDetails], places: Places) -> dict[Key, ErrorDetails]:
+    found: dict[Key, ErrorDetails] = {}
+    for error in errors:
+        key = error["loc"]
+        while key not in places:
+            key = key[:-1]
+        is_echo = key and any(other[: len(key)] == key for other in found)  # a list's, of its item
+        if key in found:  # of a union's members, the one that got furthest was meant
+            found[key] = max(found[key], error, key=lambda rival: len(rival["loc"]))
+        elif len(found) < _MOST_MISTAKES and not is_echo:
+            found[key] = error
+    return found
 
 
 def _keys_in(model: type[BaseModel]) -> list[str]:

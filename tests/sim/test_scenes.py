@@ -86,6 +86,8 @@ def test_each_file_overrides_those_that_it_extends_from_its_own_folder(bench, tm
     [
         ("", r"s.yaml:1: this is not a scene"),
         ("sensor: camera", r"Add 'extends: paper'"),
+        ("time_limit_s: 9\npart: {mass_kg: 1}", r"Add 'extends: paper'"),
+        ("extends:\u00a0paper\nsensor: camera", r"s.yaml:2: .*no-break space"),
         ("extends: papr", r"s.yaml:1: There is no scene 'papr'"),
         ("extends: s.yaml", r"extends itself"),
         ("extends: paper\npart:\n  clearence_mm: 1", r"s.yaml:3: .* Did you mean 'clearance_mm'"),

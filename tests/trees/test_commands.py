@@ -1,3 +1,4 @@
+import errno
 import json
 import subprocess
 import sys
@@ -176,6 +177,18 @@ def test_nothing_is_written_unless_every_output_can_be(pegwright, write, target,
     write("folder/file", "")
     status, _, error = pegwright(f"nodes --palette first.xml --markdown {target} --force")
     assert (status, message in error, Path("first.xml").exists()) == (2, True, False)
+
+
+def test_a_full_disk_leaves_the_old_file_whole(pegwright, write, monkeypatch):
+    def fill_up(path, data):
+        path.write_text("half")
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    precious = Path(write("mine.xml", "precious"))
+    monkeypatch.setattr(Path, "write_bytes", fill_up)
+    status, _, error = pegwright("convert assemble mine.xml --force")
+    assert (status, error) == (2, "mine.xml: cannot be written: No space left on device.\n")
+    assert (precious.read_text(), list(Path().iterdir())) == ("precious", [precious])
 
 
 def test_a_plugin_gives_its_own_concrete_classes_once(write):

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from pegwright.errors import quoted
+from pegwright.errors import indentation_advice, quoted
 from pegwright.trees.limits import MAX_BYTES, MAX_DEPTH, MAX_NODES, TOO_DEEP
 from pegwright.trees.mistakes import Report
 
@@ -47,19 +47,11 @@ def read_values(text: str, file: str, report: Report) -> Value | None:
         line = error.problem_mark.line + 1 if error.problem_mark else 0
         if "nesting depth" in str(error.problem):  # libyaml's look-ahead got there first
             raise report.fatal(file, line, TOO_DEEP) from None
-        advice = _advice("".join(text.split("\n")[max(line - 2, 0) : line]))
+        advice = f"{indentation_advice(text, line)}\n  {_QUOTE_IT}"
         raise report.fatal(file, line, f"not valid YAML: {error.problem}. {advice}") from None
     except yaml.reader.ReaderError as error:
         line = text.encode()[: error.position].count(b"\n") + 1
         raise report.fatal(file, line, f"not valid YAML: {error.reason}.") from None
-
-
-def _advice(nearby_text: str) -> str:
-    if "\t" in nearby_text:
-        return "Indent with spaces, not tabs."
-    if "\u00a0" in nearby_text:
-        return "There is a no-break space here or on the line above. Retype it."
-    return f"Check the indentation. {_QUOTE_IT}"
 
 
 class _Composer:
