@@ -14,7 +14,7 @@ from pydantic import Field, model_validator
 from pegwright.cell.pins import MM as MM
 from pegwright.cell.pins import Pin
 from pegwright.cell.pose import Array, Pose
-from pegwright.cell.spec import Spec as Spec
+from pegwright.cell.spec import Spec
 
 PartName = Literal["peg", "hole"]
 

@@ -8,8 +8,9 @@ from pydantic import AfterValidator, Field, model_validator
 from pegwright.cell import panda, peg_state
 from pegwright.cell.batch import CellBatch
 from pegwright.cell.command import RATE, STIFFNESS
-from pegwright.cell.parts import MM, Spec
+from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array, Mask, Pose, turned, wrap
+from pegwright.cell.spec import Spec
 from pegwright.models import Manifest, Tensor
 from pegwright.skills.observations import TERMS
 
