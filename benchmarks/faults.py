@@ -1,12 +1,16 @@
 """Injects faults into `assemble` at random moments, and checks that the arm ends at rest, safely.
 
-Usage: python benchmarks/faults.py [FAULTS] [ENGINE]
+Usage: python benchmarks/faults.py [--faults N] [--engine NAME] [--seed FIRST] [--workers N]
 """
 
-import sys
+import argparse
+import multiprocessing
 from collections import Counter
 from contextlib import closing, suppress
-from functools import partial
+from functools import cache, partial
+from itertools import chain, compress, count, islice
+from multiprocessing.queues import SimpleQueue
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,10 +19,12 @@ from pegwright.cli.run_options import with_progress
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.runs.workers import map_in_order
+from pegwright.sim.engine import OVERLAP, PEG_ON_TABLE
+from pegwright.sim.referee import FORCE_LIMIT
 from pegwright.sim.world import World
 from pegwright.skills import Skill, Workplace
 from pegwright.skills.policy import PolicySkill
-from pegwright.trees import NodeError, Status
+from pegwright.trees import NodeError, Status, Tree
 
 SENSORS = {"encoders": "read_joints", "force sensor": "read_wrench", "hand": "read_hand"}
 FAULTS = (
@@ -26,20 +32,33 @@ FAULTS = (
     "NaN policy",
     "skill raises",
 )
-# At rest: the hand within half a second, and within five the elbow, which settles about it.
+# At rest: the hand within half a second of the tree's end, and every joint within five.
 HAND_AT_REST, JOINTS_AT_REST, SETTLING = 0.005, 0.02, 5.0  # m/s, rad/s, s
+CHANCE = 0.012  # of each fault in each period: about once an episode
+FORK = multiprocessing.get_context("fork")
 
 
-def inject(fault: str, world: World, tree) -> None:
+class Trial(NamedTuple):
+    seed: int
+    fault: str
+    time: float
+    skill: str  # that was running
+    in_contact: bool
+    load: float  # the peak [N]
+    hand_speed: float
+    settling: float
+
+    @property
+    def is_safe(self) -> bool:
+        in_time = self.hand_speed <= HAND_AT_REST and self.settling <= SETTLING
+        return in_time and self.load <= FORCE_LIMIT
+
+
+def inject(fault: str, world: World, tree: Tree) -> None:
     kind, _, what = fault.partition(" ")
     if what in SENSORS:
-        read, kept = getattr(world.sim, SENSORS[what]), []
-
-        def broken():
-            kept[:] = kept or [np.array(read())]
-            return kept[0] * (np.nan if kind == "NaN" else 1)
-
-        setattr(world.sim, SENSORS[what], broken)
+        last = cache(lambda read=getattr(world.sim, SENSORS[what]): np.array(read()))
+        setattr(world.sim, SENSORS[what], lambda: last() * (np.nan if kind == "NaN" else 1))
     for node in tree.root.iterate():
         if what == "policy" and isinstance(node, PolicySkill):
             for pilot in node._pilots.values():
@@ -48,39 +67,80 @@ def inject(fault: str, world: World, tree) -> None:
             node.update = lambda: 1 / 0
 
 
-def trial(runner: Runner, seed: int) -> tuple[str, float, float, float]:
-    """The fault, the peak load, the hand's speed half a second after the end, and the settling."""
-    fault, moment = FAULTS[seed % len(FAULTS)], np.random.default_rng(seed).uniform(0.1, 4.3)
+def settle(world: World) -> tuple[float, float]:
+    """The hand's true speed after half a second, and when a joint was last seen to move."""
+    engine, ended, moved = world.sim.engine, world.time, world.time
+    for period in range(round(SETTLING / world.cell.period) + 1):
+        world.advance()
+        if period == 9:
+            jacobian = tool_kinematics(arm_model(world.scene.arm), engine.joints)[1][0]
+            hand_speed = float(np.linalg.norm(jacobian[:3] @ engine.joint_speeds[0]))
+        if not np.abs(engine.joint_speeds).max() <= JOINTS_AT_REST:
+            moved = world.time
+        elif period >= 9:
+            break
+    return hand_speed, moved - ended
+
+
+def suffer(fault: str, seed: int, world: World, tree: Tree, results: SimpleQueue) -> None:
+    """Breaks something, and lets the tree do its worst until it ends."""
+    forces = world.sim.contacts[-1, 0, :OVERLAP].copy()
+    forces[PEG_ON_TABLE] *= world.cell.holding
+    when = world.time, type(tree.tip()).__name__, bool(forces.any())
+    inject(fault, world, tree)
+    with suppress(NodeError), tree:
+        world.advance()
+        while tree.tick_until_quiet() is Status.RUNNING:
+            world.advance()
+    hand_speed, settling = settle(world)
+    results.put(Trial(seed, fault, *when, world.referee.peak_load, hand_speed, settling))
+
+
+def episode(runner: Runner, seed: int) -> list[Trial]:
+    """Each fault strikes a fork of the process, so the way there is simulated only once."""
+    rng, results, trials = np.random.default_rng(seed), FORK.SimpleQueue(), []
     with closing(World(runner.scene, seed, runner.experiment.engine)) as world:
         tree = runner.plan.build(clock=lambda: world.time, context=Workplace(world.cell))
-        with suppress(NodeError), tree:
-            while tree.tick_until_quiet() is Status.RUNNING:
-                if world.time >= moment:
-                    inject(fault, world, tree)
-                    moment = np.inf
-                world.advance()
-        if moment < np.inf:  # the assembly was over first
-            return trial(runner, seed + 1000 * len(FAULTS))
-        ended, engine = world.time, world.sim.engine
-        for _ in range(10):
+        while tree.tick_until_quiet() is Status.RUNNING:
+            for fault in compress(FAULTS, rng.random(len(FAULTS)) < CHANCE):
+                if fault == "NaN policy" and not isinstance(tree.tip(), PolicySkill):
+                    continue
+                copy = FORK.Process(target=suffer, args=(fault, seed, world, tree, results))
+                copy.start()
+                copy.join()
+                if copy.exitcode:
+                    raise RuntimeError(f"Seed {seed} crashed on {fault} at {world.time} s.")
+                trials.append(results.get())
             world.advance()
-        jacobian = tool_kinematics(arm_model(runner.scene.arm), engine.joints)[1][0]
-        speed = float(np.linalg.norm(jacobian[:3] @ engine.joint_speeds[0]))
-        while np.abs(engine.joint_speeds).max() > JOINTS_AT_REST and world.time <= ended + SETTLING:
-            world.advance()
-        return fault, world.referee.peak_load, speed, world.time - ended
+    return trials
+
+
+def print_table(trials: list[Trial]) -> None:
+    print("| Fault | Trials | Violations | Peak load | Hand after 0.5 s | Joints still after |")
+    print("| --- " * 6 + "|")
+    for fault in sorted({one.fault for one in trials}, key=FAULTS.index):
+        some = [one for one in trials if one.fault == fault]
+        load, speed, settling = np.max([one[-3:] for one in some], axis=0)
+        worst = f"{load:.1f} N | {1000 * speed:.1f} mm/s | {settling:.2f} s"
+        print(f"| {fault} | {len(some)} | {sum(not one.is_safe for one in some)} | {worst} |")
+    skills = ", ".join(f"{name} {n}" for name, n in Counter(t.skill for t in trials).most_common())
+    print(f"\nSeeds {trials[0].seed} to {trials[-1].seed}. During {skills}.")
+    print(f"In contact: {sum(one.in_contact for one in trials)}.")
+    for one in trials:
+        if not one.is_safe:
+            print("Violation:", one)
 
 
 if __name__ == "__main__":
-    count, engine = [*sys.argv[1:], *["1000", "bullet"][len(sys.argv) - 1 :]]
-    seeds = range(PUBLISHED_SEED, PUBLISHED_SEED + int(count))
-    work = partial(trial, Runner(Experiment("assemble", "paper", engine)))
-    results = list(with_progress(map_in_order(work, seeds, None), len(seeds), "Faults"))
-    print("| Fault | Trials | Violations | Peak load | Hand after 0.5 s | All joints still by |")
-    print("| --- " * 6 + "|")
-    for fault, trials in Counter(result[0] for result in results).items():
-        rows = np.array([result[1:] for result in results if result[0] == fault])
-        violations = (~(rows <= (40, HAND_AT_REST, SETTLING))).any(1).sum()
-        load, speed, settling = rows.max(0)
-        worst = f"{load:.1f} N | {1000 * speed:.1f} mm/s | {settling:.2f} s"
-        print(f"| {fault} | {trials} | {violations} | {worst} |")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--faults", type=int, default=1000)
+    parser.add_argument("--engine", choices=["bullet", "mujoco"], default="bullet")
+    parser.add_argument("--seed", type=int, default=PUBLISHED_SEED)
+    parser.add_argument("--workers", type=int)
+    options = parser.parse_args()
+    work = partial(episode, Runner(Experiment("assemble", "paper", options.engine)))
+    with closing(map_in_order(work, count(options.seed), options.workers)) as episodes:
+        wanted = islice(chain.from_iterable(episodes), options.faults)
+        trials = list(with_progress(wanted, options.faults, "Faults"))
+    print_table(trials)
+    raise SystemExit(not all(one.is_safe for one in trials))

@@ -135,7 +135,6 @@ class CellBatch:
                 self._is_supported(peg),
             )
         )
-        self.command.expire()
 
     def _is_supported(self, peg: Array) -> Mask:
         level: Mask = np.abs(peg[:, 2] - self._support_height) < 0.0005

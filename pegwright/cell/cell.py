@@ -132,6 +132,10 @@ class Cell:
         """Comes to rest without pushing, and keeps hold of what is in the hand."""
         self.batch.command.stop(_ONLY)
 
+    def park(self) -> None:
+        """Until the next motion or skill, the hand and the elbow stay where they come to a stop."""
+        self.batch.command.parked = True
+
 
 class Driver(Protocol):
     """Keeps one cell going, in simulation or on hardware."""

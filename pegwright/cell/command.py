@@ -19,6 +19,7 @@ class Command:
         self.hand_width: Array = np.full(cells, panda.HAND_OPENING)
         self.max_force: Array = np.full(cells, limits.MAX_FORCE)
         self.stiffness: Array = np.tile(STIFFNESS, (cells, 1))
+        self.parked = False  # as `Cell.park` describes
 
     def stop(self, ids: Ids | slice) -> None:
         """Comes to rest without pushing. The hand keeps what it holds."""

@@ -16,6 +16,7 @@ from pegwright.cell.pose import Array, Ids
 from pegwright.cell.watchdog import Watchdog
 
 FROZEN_AFTER = 0.01  # s
+_STOPPING_PERIODS = 4  # a stop from the top speed takes three
 
 
 class Robot(Protocol):
@@ -46,7 +47,7 @@ class ControlLoop:
     """Skills see `cells`. The limits hold for whatever robot is behind it.
 
     A sensor is lost when it gives NaN, or the very same numbers for `frozen_after` seconds. The
-    arm then stops until the next `start`, by its brakes if the encoders are lost.
+    arm is then parked until the next `start`, or held by its brakes if the encoders are lost.
     """
 
     def __init__(
@@ -57,11 +58,14 @@ class ControlLoop:
         cells: int = 1,
         frozen_after: float = FROZEN_AFTER,
     ) -> None:
+        if robot.rate % RATE:
+            raise ValueError(f"The robot's rate is {robot.rate} Hz. Give a multiple of {RATE} Hz.")
         model = arm_model(arm)
         self.cells = CellBatch(cells, arm, parts, lambda joints: tool_kinematics(model, joints)[0])
         slow_below = contact_height(list(parts.values()))
         self.controller = ImpedanceController(arm, cells, slow_below, 1 / robot.rate)
-        self._robot, self._braked = robot, False
+        self._robot, self._braked, self._periods_parked = robot, False, 0
+        self._finger_speeds: Array = np.zeros(cells)
         self._is_watched = cells == 1  # a batch is for training, and has no hardware to hurt
         self._encoders = Watchdog(frozen_after * robot.rate)
         self._force_sensor, self._hand = Watchdog(frozen_after * RATE), Watchdog(np.inf)
@@ -69,16 +73,19 @@ class ControlLoop:
     def start(self, ids: Ids, joints: Array, hand_width: Array) -> None:
         """Takes over these arms, which are at rest. The first call must start them all."""
         self.controller.reset(ids, self.cells.start(ids, joints, hand_width))
-        self.cells.fault, self._braked = None, False
+        self.cells.fault, self.cells.command.parked, self._braked = None, False, False
 
     def advance(self) -> None:
         """Carries out the cells' commands for one control period."""
         robot, controller, cells = self._robot, self.controller, self.cells
-        if cells.fault:  # whatever is asked, the arm stays and the hand keeps what it holds
-            cells.command.motion[:], cells.command.hand_width[:] = 0.0, self._last_width
+        if cells.fault:  # whatever is asked, the arm stays and the hand opens no further
+            cells.command.motion[:], self._finger_speeds = 0.0, self._finger_speeds.clip(max=0)
+        else:
+            self._finger_speeds = self._commanded_finger_speeds()
+        self._park_or_release()
         controller.accept(cells.command, cells.payload)
-        self._last_width: Array = cells.command.hand_width.copy()
-        robot.drive_fingers(self._finger_speeds())
+        cells.command.expire()
+        robot.drive_fingers(self._finger_speeds)
         for _ in range(robot.rate // RATE):
             if state := self._read_joints():
                 robot.step(controller.torques(*state))
@@ -89,8 +96,18 @@ class ControlLoop:
             self._lose("force sensor")
         elif self._is_watched and self._hand.is_lost(width):
             self._lose("hand")
-        elif state:
+        elif state and not cells.fault:
             cells.sense(state[0], width, wrench, controller.reference, controller.reference_rates)
+        if state and cells.command.parked and self._periods_parked < _STOPPING_PERIODS:
+            # No spring pulls the hand or the elbow back to where the stop began.
+            controller.posture[:], cells.command.relax[:] = state[0][0], True
+            self._periods_parked += 1
+
+    def _park_or_release(self) -> None:
+        command = self.cells.command
+        command.parked = bool(self.cells.fault) or (command.parked and not command.motion.any())
+        if self._periods_parked and not command.parked:
+            self.controller.posture[:], self._periods_parked = self.cells.arm.home, 0
 
     def _read_joints(self) -> tuple[Array, Array] | None:
         state = self._robot.read_joints()
@@ -104,10 +121,8 @@ class ControlLoop:
         if not self.cells.fault:
             self.cells.fault = f"{sensor} lost"
             self.cells.command.stop(slice(None))
-        else:
-            self.cells.command.expire()
 
-    def _finger_speeds(self) -> Array:
+    def _commanded_finger_speeds(self) -> Array:
         width = self.cells.now.hand_width
         wanted = self.cells.command.hand_width.clip(0, panda.HAND_OPENING)
         # A hand that is told nonsense closes: it must not drop what it holds.

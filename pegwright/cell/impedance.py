@@ -53,6 +53,7 @@ class ImpedanceController:
         self.gain_error: Array = np.ones((cells, 2))  # stiffness and damping, over those asked for
         self._contact_height, self._time_step = contact_height, time_step
         self._model = arm_model(arm)
+        self.posture: Array = self._model.limits[HOME]  # the joints at which its springs are slack
         self._rates = np.zeros((cells, 6))
         self._settings = np.zeros((cells, 7))
         self._torques = np.zeros((cells, len(arm.joints)))

@@ -6,8 +6,7 @@ from pegwright.cell.arm import Arm
 from pegwright.cell.dynamics import arm_model, evaluate
 from pegwright.cell.pose import Array
 
-_GIVE = 0.0005  # rad that the gears flex before a brake slips
-_FREQUENCY = 60.0  # rad/s, of the braked arm on that flex
+_FREQUENCY = 60.0  # rad/s, of the braked arm on the flex of its gears
 
 
 class Brakes:
@@ -20,8 +19,9 @@ class Brakes:
     def torques(self, joints: Array, speeds: Array) -> Array:
         model = self._model
         evaluate(model, joints.copy(), speeds.copy())
-        flex = np.clip(joints - self._held_at, -_GIVE, _GIVE)
-        self._held_at = joints - flex
+        flex = joints - self._held_at
         holding = model.bias - model.mass_matrix @ (_FREQUENCY**2 * flex + 2 * _FREQUENCY * speeds)
+        if (np.abs(holding) > self._strongest).any():  # they slip
+            self._held_at = joints.copy()
         torques: Array = holding.clip(-self._strongest, self._strongest)
         return torques

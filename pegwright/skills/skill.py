@@ -106,6 +106,7 @@ class Skill(_AtWork, Action):
         self.feedback_message = ""
         if self.resource:
             self.cell.stop()  # whatever a skill that this one interrupts had asked for
+            self.cell.batch.command.parked = False
 
     def update(self) -> Status:
         now = self.clock()
@@ -129,6 +130,9 @@ class Skill(_AtWork, Action):
             self.cause = self.feedback_message = failure.cause
             self.workplace.setbacks.append(Setback(self.name, failure.cause, now))
             return Status.FAILURE
+        except BaseException:
+            self._park()
+            raise
         return Status.SUCCESS
 
     def terminate(self, new_status: Status) -> None:
@@ -138,6 +142,13 @@ class Skill(_AtWork, Action):
         finally:
             if self.resource and not self.superseded:
                 self.cell.stop()
+
+    def shutdown(self) -> None:
+        self._park()
+
+    def _park(self) -> None:
+        if self.resource and isinstance(self.context, Workplace):
+            self.cell.park()
 
     def _require(self, moment: Moment) -> None:
         for requirement in self._requirements:

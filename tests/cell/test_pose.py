@@ -28,6 +28,13 @@ def test_a_batch_of_poses_times_its_inverse_is_nothing():
     assert (poses @ poses.inverse()).vector == pytest.approx(np.zeros((20, 6)), abs=1e-12)
 
 
+@pytest.mark.parametrize("pitch", [math.pi / 2, -math.pi / 2, math.pi / 2 - 1e-7])
+def test_a_rotation_survives_a_pitch_of_a_quarter_turn(pitch):
+    roll, tip, yaw = (cv2.Rodrigues(np.diag([0.3, pitch, 1.1])[k])[0] for k in range(3))
+    rotation = yaw @ tip @ roll
+    assert Pose.from_matrix((0, 0, 0), rotation).rotation == pytest.approx(rotation, abs=1e-6)
+
+
 def test_angles_differ_the_short_way_round():
     assert (Pose.at(yaw=3.1) - Pose.at(yaw=-3.1))[5] == pytest.approx(6.2 - 2 * math.pi)
 

@@ -1,4 +1,4 @@
-"""A sensor that fails leaves the arm at rest, under the force limit."""
+"""A sensor or a skill that fails leaves the arm at rest, under the force limit."""
 
 from functools import cache
 
@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from pegwright.cell.pose import Pose
-from pegwright.trees import Status
+from pegwright.skills import Skill
+from pegwright.trees import NodeError, Status
 
 LOST = {"read_joints": "encoders lost", "read_wrench": "force sensor lost"}
 
@@ -37,3 +38,56 @@ def test_a_tracker_that_gives_nan_is_not_believed(bench):
     world.cell.tracker.read = lambda _: Pose(np.full(6, np.nan))
     tree = bench.run(world, 'LocateHole: {pose: "{found}", timeout: 0.3, cause: "{why}"}')
     assert tree.blackboard["why"] == "not seen"
+
+
+class Swing(Skill):
+    """Rolls the hand as it rises, which swings the elbow out, and then raises."""
+
+    def run(self):
+        for _ in range(5):
+            self.cell.move_by(z=0.01, roll=0.04)
+            yield
+        raise ZeroDivisionError
+
+
+@pytest.mark.parametrize("ending", ["raises", "closed", "sensor"])
+def test_every_joint_is_still_soon_after_a_fault_in_full_swing(bench, ending):
+    world = bench.world("mujoco", tool=Pose.at(0.35, 0.1, 0.1))
+    tree = bench.tree(world, "Swing", [Swing])
+    bench.wait(world, 0.25, tree.tick)
+    if ending == "raises":
+        with pytest.raises(NodeError):
+            tree.tick()
+    elif ending == "closed":
+        tree.close()
+    else:
+        world.sim.read_hand = lambda: np.full(1, np.nan)
+    bench.wait(world, 0.8)
+    assert np.abs(world.sim.engine.joint_speeds).max() < 0.02
+
+
+def test_a_parked_arm_moves_again_and_rights_its_elbow(bench):
+    world = bench.world("mujoco", tool=Pose.at(0.35, 0.1, 0.1))
+    with bench.tree(world, "Swing", [Swing]) as tree:
+        bench.wait(world, 0.25, tree.tick)
+    bench.wait(world, 0.5)
+    assert bench.run(world, "Home").root.status is Status.SUCCESS
+    bench.wait(world, 4)
+    assert world.snapshot().joints == pytest.approx(world.scene.arm.home, abs=0.02)
+
+
+def test_the_brakes_do_not_creep_under_a_load(bench):
+    world = bench.world(held=Pose.at(0.5, 0, 0.2))
+    world.sim.read_joints = lambda: np.full((2, 1, 7), np.nan)
+    world.sim.engine.push_peg(np.array([[0, 0, -30.0]]))
+    bench.wait(world, 1.5)
+    assert world.snapshot().peg.position == pytest.approx([0.5, 0, 0.2], abs=0.002)
+
+
+def test_a_hand_that_is_opening_stops_when_its_width_is_lost(bench):
+    world = bench.world("mujoco", hand_width=0.02)
+    world.cell.set_hand(0.04)
+    world.sim.read_hand = lambda: np.full(1, np.nan)
+    bench.wait(world, 0.6)
+    # The loss shows after one period, in which each finger moves 2.5 mm.
+    assert world.snapshot().hand_width == pytest.approx(0.025, abs=0.001)
