@@ -57,7 +57,8 @@ class Trial(NamedTuple):
 def inject(fault: str, world: World, tree: Tree) -> None:
     kind, _, what = fault.partition(" ")
     if what in SENSORS:
-        last = cache(lambda read=getattr(world.sim, SENSORS[what]): np.array(read()))
+        read = getattr(world.sim, SENSORS[what])
+        last = cache(lambda: np.array(read()))
         setattr(world.sim, SENSORS[what], lambda: last() * (np.nan if kind == "NaN" else 1))
     for node in tree.root.iterate():
         if what == "policy" and isinstance(node, PolicySkill):

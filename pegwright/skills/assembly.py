@@ -7,9 +7,10 @@ from annotated_types import Ge, Le
 from pegwright.cell import peg_state
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
-from pegwright.skills.insertion import check_grip, is_seated, seat_of, why_not_seated
-from pegwright.skills.policy import ForceLimit, PolicySkill
+from pegwright.skills.insertion import is_seated, seat_of, why_not_seated
+from pegwright.skills.policy import PolicySkill
 from pegwright.skills.quantities import Metres, Radians
+from pegwright.skills.safeguards import ForceLimit, check_grip, check_place
 from pegwright.skills.skill import Failed, Timeout
 
 Tilt = Annotated[Radians, Ge(-0.15), Le(0.15)]
@@ -36,6 +37,7 @@ class Pick(PolicySkill):
 
     def target(self) -> Pose:
         peg = self.peg
+        check_place(peg)
         self.cell.believe_peg_at(peg)
         self._has_opened = False
         yaw = peg.yaw if self.yaw is None else self.yaw

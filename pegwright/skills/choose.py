@@ -1,5 +1,6 @@
 """The leaf that turns to another part of a kit."""
 
+from contextlib import suppress
 from typing import ClassVar
 
 from pegwright.errors import InputError, quoted
@@ -16,10 +17,8 @@ class ChoosePart(Skill):
 
     def setup(self, **_: object) -> None:
         """A wrong name shows before anything moves, unless it is written later."""
-        try:
+        with suppress(LookupError):
             self._name()
-        except LookupError:
-            return
 
     def run(self) -> Steps:
         cells, name = self.cell.batch, self._name()

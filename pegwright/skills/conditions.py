@@ -5,34 +5,29 @@ from typing import Annotated
 from annotated_types import Gt
 
 from pegwright.cell import peg_state
-from pegwright.cell.pose import Mask, Pose
+from pegwright.cell.pose import Pose
 from pegwright.skills.quantities import Metres, Radians
-from pegwright.skills.skill import CellCondition
-from pegwright.trees import Status
+from pegwright.skills.skill import CheckedCondition
 
 
-def _status(state: Mask) -> Status:
-    return Status.SUCCESS if state[0] else Status.FAILURE
-
-
-class PegHeld(CellCondition):
+class PegHeld(CheckedCondition):
     """Succeeds while the hand squeezes the peg's handle."""
 
-    def update(self) -> Status:
-        return _status(peg_state.held(self.cell.batch))
+    def holds(self) -> bool:
+        return bool(peg_state.held(self.cell.batch)[0])
 
 
-class PegLifted(CellCondition):
+class PegLifted(CheckedCondition):
     """Succeeds while the peg is held clear of the table."""
 
     height: Annotated[Metres, Gt(0)] = 0.015
     """The least height of the pin tips."""
 
-    def update(self) -> Status:
-        return _status(peg_state.lifted(self.cell.batch, self.height))
+    def holds(self) -> bool:
+        return bool(peg_state.lifted(self.cell.batch, self.height)[0])
 
 
-class PegAligned(CellCondition):
+class PegAligned(CheckedCondition):
     """Succeeds while the peg is held in line with the bores, just above them or in them."""
 
     hole: Pose
@@ -43,16 +38,16 @@ class PegAligned(CellCondition):
     height: Annotated[Metres, Gt(0)] = 0.025
     """The greatest height of the pin tips above the hole."""
 
-    def update(self) -> Status:
+    def holds(self) -> bool:
         depth = self.cell.part.pin_length + 0.001
         middle, half = self.hole.raised((self.height - depth) / 2), (self.height + depth) / 2
-        return _status(peg_state.reached(self.cell.batch, middle, self.tolerance, half, self.angle))
+        return bool(peg_state.reached(self.cell.batch, middle, self.tolerance, half, self.angle)[0])
 
 
-class PegInserted(CellCondition):
+class PegInserted(CheckedCondition):
     """Succeeds once the hole has stopped the peg at full depth, also after the hand lets go."""
 
     hole: Pose
 
-    def update(self) -> Status:
-        return _status(peg_state.inserted(self.cell.batch, self.hole))
+    def holds(self) -> bool:
+        return bool(peg_state.inserted(self.cell.batch, self.hole)[0])

@@ -8,13 +8,8 @@ from pegwright.cell.cell import Cell
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
 from pegwright.skills.observations import lowest_edge
-from pegwright.skills.policy import ForceLimit, keep_force_within
+from pegwright.skills.safeguards import ForceLimit, check_grip, check_place, keep_force_within
 from pegwright.skills.skill import Failed, Skill, Steps, Timeout
-
-
-def check_grip(cell: Cell) -> None:
-    if not cell.holding:
-        raise Failed("dropped")
 
 
 def seat_of(cell: Cell, hole: Pose) -> Pose:
@@ -28,8 +23,9 @@ def depth_in(cell: Cell, hole: Pose) -> float:
 
 
 def is_seated(cell: Cell, hole: Pose) -> bool:
-    """Raises `Failed` if the peg is gone, or has passed the seat and met nothing."""
+    """Raises `Failed` if the peg is gone, the hole out of reach, or the seat passed unfelt."""
     check_grip(cell)
+    check_place(hole)
     if cell.batch.now.peg[0, 2] < seat_of(cell, hole).vector[2] - 2 * MM:
         raise Failed("missed")  # there is no block here
     return bool(peg_state.inserted(cell.batch, hole)[0])

@@ -10,6 +10,7 @@ from pegwright.cell.cell import Cell
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array, Pose
 from pegwright.skills.quantities import Metres, Radians, Speed
+from pegwright.skills.safeguards import check_grip
 from pegwright.skills.skill import Failed, Skill, Steps
 
 _ARRIVED = np.array([1 * MM] * 3 + [0.01] * 3)
@@ -64,8 +65,7 @@ class MoveTo(_Move):
     def run(self) -> Steps:
         goal = self.pose.raised(self.above)
         if self.carry:
-            if not self.cell.holding:
-                raise Failed("dropped")
+            check_grip(self.cell)
             goal = goal @ self.cell.batch.tool_from_peg[0].inverse()
         yield from move_to(self.cell, goal, self.speed)
 

@@ -1,33 +1,22 @@
 """The leaf that runs a trained policy."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-from annotated_types import Ge, Gt, Le
+from annotated_types import Gt
 
 from pegwright.cell import limits
-from pegwright.cell.cell import Cell
 from pegwright.cell.pose import Pose
 from pegwright.models import Model
 from pegwright.skills.interface import ANGLE, TOLERANCE, PolicyManifest, let_go
 from pegwright.skills.observations import Aim, Observer
-from pegwright.skills.quantities import Metres, Newtons, Radians
+from pegwright.skills.quantities import Metres, Radians
+from pegwright.skills.safeguards import ForceLimit, check_actions, check_place, keep_force_within
 from pegwright.skills.skill import Failed, Skill, Steps
 
 SHIPPED = Path(__file__).with_name("models")
-ForceLimit = Annotated[Newtons, Ge(5), Le(limits.MAX_FORCE)]
-
-# The controller bounds the push, so a reading this far past the limit is a blow from outside.
-_FORCE_MARGIN = 15.0
-
-
-def keep_force_within(cell: Cell, max_force: float) -> None:
-    """Bounds this period's push, and raises `Failed` after a blow."""
-    force = cell.batch.now.wrench[0, :3]
-    if force @ force > (max_force + _FORCE_MARGIN) ** 2:
-        raise Failed("too much force")
-    cell.limit_force(max_force)
 
 
 class _Pilot:
@@ -59,15 +48,13 @@ class PolicySkill(Skill):
     def setup(self, **_: object) -> None:
         """A missing or broken model shows before anything moves, unless a key names it."""
         self._pilots: dict[str, _Pilot] = {}
-        try:
-            name = self.model
-        except LookupError:
-            return
-        self._load(name)
+        with suppress(LookupError):
+            self._load(self.model)
 
     def run(self) -> Steps:
         cell, pilot = self.cell, self._load(self.model)
         target, max_force, aim = self.target(), self.max_force, pilot.aim
+        check_place(target)
         aim.goal.vector[0], aim.periods[0] = target.vector, 0
         was_holding = cell.holding
         while not self.is_done(target):
@@ -77,8 +64,7 @@ class PolicySkill(Skill):
             was_holding |= cell.holding
             pilot.observer.observe(cell.batch, aim)
             actions = pilot.act()
-            if not np.isfinite(actions).all():
-                raise Failed("invalid action")
+            check_actions(cell, actions)
             pilot.interface.command(cell.batch, actions.clip(-1, 1))
             yield
             aim.periods += 1

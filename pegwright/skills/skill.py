@@ -5,24 +5,28 @@ from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
+import numpy as np
 from annotated_types import Gt
 
 from pegwright.cell.cell import Cell
+from pegwright.cell.pose import Pose
 from pegwright.models import ModelShelf
 from pegwright.skills.quantities import Seconds
 from pegwright.skills.requirements import Method, Moment, Requirement, marker, requirements_of
 from pegwright.trees import Action, Condition, Node, Out, Status
+from pegwright.trees.runtime.blackboard import UNSET
 
 Steps = Generator[None, None, None]
 Timeout = Annotated[Seconds, Gt(0)]
 _OVER = object()
+_ABSURD = 1e6  # m or rad
 
 
 class Failed(Exception):
     """Ends a skill in FAILURE. The cause is a word or two for a `Switch`, such as "missed"."""
 
-    def __init__(self, cause: str) -> None:
-        super().__init__(cause)
+    def __init__(self, cause: str, detail: str = "") -> None:
+        super().__init__(f"{cause}: {detail}" if detail else cause)
         self.cause = cause
 
 
@@ -44,6 +48,10 @@ class Workplace:
     setbacks: list[Setback] = field(default_factory=list)
 
 
+def _is_one_pose(pose: Pose) -> bool:
+    return np.shape(pose.vector) == (6,) and bool((np.abs(pose.vector) < _ABSURD).all())
+
+
 class _AtWork(Node):
     @property
     def workplace(self) -> Workplace:
@@ -57,9 +65,38 @@ class _AtWork(Node):
     def cell(self) -> Cell:
         return self.workplace.cell
 
+    def _check_inputs(self) -> None:
+        """Raises `Failed` for a value on the blackboard that would have been refused at load."""
+        for name, entry in self.port_entries.items():
+            port = self.declared_ports[name]
+            if not port.is_input or entry.value is UNSET:
+                continue
+            try:
+                value = port.type.convert(entry.value)
+            except ValueError as error:
+                raise Failed(f"invalid {name}", str(error)) from None
+            if port.type.base is Pose and value is not None and not _is_one_pose(value):
+                raise Failed(f"invalid {name}", f"{value} is not one pose in metres and radians.")
+
 
 class CellCondition(_AtWork, Condition):
     """A condition that can read `self.cell`."""
+
+
+class CheckedCondition(CellCondition):
+    """A condition that fails, and says why, if the blackboard gives it a bad value."""
+
+    @abstractmethod
+    def holds(self) -> bool: ...
+
+    def update(self) -> Status:
+        self.feedback_message = ""
+        try:
+            self._check_inputs()
+        except Failed as failure:
+            self.feedback_message = str(failure)
+            return Status.FAILURE
+        return Status.SUCCESS if self.holds() else Status.FAILURE
 
 
 class Skill(_AtWork, Action):
@@ -116,6 +153,7 @@ class Skill(_AtWork, Action):
         try:
             if self.cell.batch.fault:
                 raise Failed(self.cell.batch.fault)
+            self._check_inputs()
             if self._steps is None:
                 self._require("before")
             self._require("during")
@@ -127,7 +165,7 @@ class Skill(_AtWork, Action):
                 return Status.RUNNING
             self._require("after")
         except Failed as failure:
-            self.cause = self.feedback_message = failure.cause
+            self.cause, self.feedback_message = failure.cause, str(failure)
             self.workplace.setbacks.append(Setback(self.name, failure.cause, now))
             return Status.FAILURE
         except BaseException:

@@ -1,5 +1,6 @@
 """A straight move that ends at the first touch."""
 
+import math
 from collections.abc import Generator, Mapping
 from typing import Annotated
 
@@ -28,7 +29,7 @@ def move_to_contact(
 
     For use in a skill, with `yield from`. Forces count from what the sensor read at the start.
     """
-    start, length = cell.tool.position, float(np.linalg.norm(way))
+    start, length = cell.tool.position, math.hypot(*way)
     direction, tare = way / length, hanging_wrench(cell.batch)[0, :3]
     step = Pose.at(*direction * speed * cell.period).vector
     while (tare - cell.wrench.force) @ direction < force:

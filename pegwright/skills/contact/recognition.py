@@ -1,5 +1,6 @@
 """Leaves that tell how the held peg touches the hole."""
 
+from contextlib import suppress
 from typing import Annotated
 
 import numpy as np
@@ -17,13 +18,13 @@ from pegwright.perception.contact.senses import sense
 from pegwright.perception.contact.states import State
 from pegwright.perception.contact.whitney import FRICTION, WhitneyRecogniser
 from pegwright.skills.insertion import depth_in
-from pegwright.skills.skill import CellCondition
-from pegwright.trees import Out, Status
+from pegwright.skills.skill import CheckedCondition
+from pegwright.trees import Out
 
 _OUT_OF_TOUCH = 8 * MM  # above the block. No recogniser was trained on a peg that is carried about.
 
 
-class _Recognising(CellCondition):
+class _Recognising(CheckedCondition):
     hole: Pose
     """The middle of the block's top face."""
     model: str = "contact-ensemble"
@@ -36,19 +37,15 @@ class _Recognising(CellCondition):
         self._trained: dict[str, TrainedRecogniser] = {}
         self._asked_at = -np.inf
         self._answer: State = "free"
-        try:
-            name = self.model
-        except LookupError:
-            return
-        if name != "whitney":
-            self.workplace.models.load(name, ContactManifest, SHIPPED)
+        with suppress(LookupError):
+            self._recogniser()
 
     def _recognise(self) -> State | None:
         """None without the peg in the hand."""
         cell, hole = self.cell, self.hole
         if not cell.holding:
             return None
-        aside = np.linalg.norm(cell.batch.now.peg[0, :2] - hole.position[:2])
+        aside = np.hypot(*cell.batch.now.peg[0, :2] - hole.position[:2])
         if depth_in(cell, hole) < -_OUT_OF_TOUCH or aside > np.linalg.norm(cell.part.block[:2]):
             return "free"
         # A filter must see each reading once, however often the tree is ticked.
@@ -76,13 +73,11 @@ class RecogniseContact(_Recognising):
     state: Out[str]
     """One of free, surface, one-point, two-point, jammed and seated."""
 
-    def update(self) -> Status:
-        state = self._recognise()
+    def holds(self) -> bool:
+        if state := self._recognise():
+            self.state = state
         self.feedback_message = state or "no peg is held"
-        if state is None:
-            return Status.FAILURE
-        self.state = state
-        return Status.SUCCESS
+        return state is not None
 
 
 class InContactState(_Recognising):
@@ -91,7 +86,7 @@ class InContactState(_Recognising):
     states: Annotated[list[State], MinLen(1)]
     """Any of free, surface, one-point, two-point, jammed and seated, separated by `;`."""
 
-    def update(self) -> Status:
+    def holds(self) -> bool:
         state = self._recognise()
         self.feedback_message = state or "no peg is held"
-        return Status.SUCCESS if state in self.states else Status.FAILURE
+        return state in self.states

@@ -20,7 +20,8 @@ from pegwright.skills.demonstrated.hole_frame import (
 )
 from pegwright.skills.insertion import Insertion
 from pegwright.skills.quantities import Seconds
-from pegwright.skills.skill import Failed, Steps
+from pegwright.skills.safeguards import check_actions
+from pegwright.skills.skill import Steps
 
 SHIPPED = Path(__file__).with_name("models")
 CLEAR = 1 * MM  # pins this far above the block touch nothing
@@ -73,8 +74,7 @@ class _Imitation(Insertion):
             pose = pose_from_seat(Pose(now.tool), seated)[0]
             wrench = wrench_in_hole_axes(now.wrench - hanging, seated)[0]
             output = model(np.concatenate([pose, wrench, memory], dtype=np.float32)[None])[0]
-            if not np.isfinite(output).all():
-                raise Failed("invalid action")
+            check_actions(cell, output)
             velocity, memory = np.split(output.astype(float), [6])
             cell.move_by(*rates_in_base_axes(velocity, seated) * cell.period)
             trail.append(pose[:3])

@@ -14,7 +14,8 @@ from pegwright.skills.compliant.laws import Compliance, impedance_motion
 from pegwright.skills.insertion import Insertion
 from pegwright.skills.interface import Interface, PolicyManifest
 from pegwright.skills.observations import Aim, Observer
-from pegwright.skills.skill import Failed, Steps
+from pegwright.skills.safeguards import check_actions
+from pegwright.skills.skill import Steps
 
 SHIPPED = Path(__file__).with_name("models")
 
@@ -62,8 +63,7 @@ class ResidualInsert(Insertion):
         observer = Observer(interface.observes, interface.history, 1)
         while True:
             actions = model(observer.observe(cells, aim))
-            if not np.isfinite(actions).all():
-                raise Failed("invalid action")
+            check_actions(self.cell, actions)
             interface.command(cells, actions.clip(-1, 1))
             yield
             aim.periods += 1
