@@ -47,10 +47,10 @@ def test_with_its_motion_outputs_zeroed_a_skill_fails_where_it_stands(bench, tmp
     assert np.abs(world.cell.tool - start)[:3].max() < 0.001
 
 
-def test_a_policy_that_emits_nan_fails_and_keeps_hold(bench, tmp_path):
+def test_a_policy_that_emits_no_number_fails_and_keeps_hold(bench, tmp_path):
     world, broken = (
         bench.world(held=bench.peg.raised(0.05)),
-        altered("align", tmp_path, [np.nan] * 7),
+        altered("align", tmp_path, [np.inf] * 7),
     )
     tree = bench.run(world, ALIGN + ', model: "{model}"}', model=str(broken))
     bench.wait(world, 0.5)
