@@ -5,21 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from pegwright.cell.parts import PartName
-from pegwright.cell.pose import Array
 from pegwright.sim.disturbances import HoleSlides, PegSlides
 from pegwright.sim.simulation import Simulation
-
-
-class _HolePush(HoleSlides):
-    def __init__(self, sim: Simulation, direction: Array, length: float) -> None:
-        self._sim, self._direction, self._left, self._started = sim, direction, length, True
-
-
-class _PegPush(PegSlides):
-    def __init__(self, sim: Simulation, direction: Array, length: float) -> None:
-        self._sim, self._direction, self._length = sim, direction, length
-        self._start = self._last = sim.peg.position[0].copy()
-        self._seconds = 1e-9  # under way, so that it does not wait for the hand
 
 
 class Pusher:
@@ -35,8 +22,9 @@ class Pusher:
     def push(self, part: PartName, x: float, y: float) -> None:
         """Slides the part this far [m] at 0.1 m/s, in place of an unfinished push on it."""
         if length := float(np.hypot(x, y)):
-            kind = _HolePush if part == "hole" else _PegPush
-            self._slides[part] = kind(self._sim, np.array([x, y, 0.0]) / length, length)
+            kind = HoleSlides if part == "hole" else PegSlides
+            direction = np.array([x, y, 0.0]) / length
+            self._slides[part] = kind(self._sim, direction, length, waits=False)
 
     def _step(self, time_step: float) -> None:
         for slide in self._slides.values():

@@ -12,17 +12,17 @@ BLACKOUT_SECONDS = 1.0
 _SLIDE_SPEED = 0.1
 
 
-def _draw_slide(rng: np.random.Generator, shortest: float, longest: float) -> tuple[Array, float]:
+def draw_slide(rng: np.random.Generator, shortest: float, longest: float) -> tuple[Array, float]:
+    """A level direction and a length."""
     bearing = rng.uniform(0, 2 * np.pi)
     return np.array([np.cos(bearing), np.sin(bearing), 0.0]), rng.uniform(shortest, longest)
 
 
 class HoleSlides:
-    """The block slides 10–30 mm, from the moment that the peg is 30 mm off the table."""
+    """The block slides. If it `waits`, it starts when the peg is 30 mm off the table."""
 
-    def __init__(self, sim: Simulation, rng: np.random.Generator) -> None:
-        self._sim, self._started = sim, False
-        self._direction, self._left = _draw_slide(rng, 10 * MM, 30 * MM)
+    def __init__(self, sim: Simulation, direction: Array, length: float, waits: bool) -> None:
+        self._sim, self._direction, self._left, self._started = sim, direction, length, not waits
 
     def __call__(self, time_step: float) -> None:
         sim = self._sim
@@ -34,19 +34,18 @@ class HoleSlides:
 
 
 class PegSlides:
-    """The peg is pushed 20–30 mm over the table, once the hand has come down to 0.25 m."""
+    """The peg is pushed. If it `waits`, it starts when the hand has come down to 0.25 m."""
 
-    def __init__(self, sim: Simulation, rng: np.random.Generator) -> None:
-        self._sim, self._seconds = sim, 0.0
-        self._direction, self._length = _draw_slide(rng, 20 * MM, 30 * MM)
-        self._start = sim.peg.position[0].copy()
-        self._last = self._start
+    def __init__(self, sim: Simulation, direction: Array, length: float, waits: bool) -> None:
+        self._sim, self._direction, self._length, self._waits = sim, direction, length, waits
+        self._start = self._last = sim.peg.position[0].copy()
+        self._seconds = 0.0
 
     def __call__(self, time_step: float) -> None:
         sim, duration = self._sim, self._length / _SLIDE_SPEED
         if self._seconds > duration + 0.15:
             return
-        if self._seconds == 0 and sim.cells.now.tool[0, 2] > 0.25:
+        if self._waits and self._seconds == 0 and sim.cells.now.tool[0, 2] > 0.25:
             return
         self._seconds += time_step
         position = sim.engine.pegs.position[sim.cells.chosen, 0]

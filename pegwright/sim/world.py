@@ -4,8 +4,9 @@ import numpy as np
 
 from pegwright.cell.cell import Cell
 from pegwright.cell.command import RATE
+from pegwright.cell.parts import MM
 from pegwright.cell.pose import Pose
-from pegwright.sim.disturbances import BLACKOUT_SECONDS, HoleSlides, PegSlides
+from pegwright.sim.disturbances import BLACKOUT_SECONDS, HoleSlides, PegSlides, draw_slide
 from pegwright.sim.engine import EngineName
 from pegwright.sim.referee import Referee
 from pegwright.sim.scene import Scene
@@ -35,9 +36,11 @@ class World:
         self.cell = Cell(self.sim.cells, self._feed, self._tracker)
         self.disturbance = for_mishap.choice(scene.disturbances) if scene.disturbances else None
         if self.disturbance == "hole_slides":
-            self.sim.before_step = HoleSlides(self.sim, for_mishap)
+            slide = draw_slide(for_mishap, 10 * MM, 30 * MM)
+            self.sim.before_step = HoleSlides(self.sim, *slide, waits=True)
         elif self.disturbance == "peg_slides":
-            self.sim.before_step = PegSlides(self.sim, for_mishap)
+            slide = draw_slide(for_mishap, 20 * MM, 30 * MM)
+            self.sim.before_step = PegSlides(self.sim, *slide, waits=True)
         self._refresh_sensors()
 
     @property
