@@ -37,6 +37,7 @@ class Graph:
         self._shape = self._input_shape()
         self._one_by_one = self._input.shape[0] == 1
         self._output = self._find_output()
+        self._refuse_nan()
 
     def __call__(self, batch: Tensor) -> Tensor:
         if self._one_by_one and len(batch) > 1:
@@ -73,8 +74,8 @@ class Graph:
 
     def _find_output(self) -> Any:
         """By a trial, since a file need not declare its outputs' shapes."""
-        feed = {self._input.name: np.zeros((1, *self._shape), self._type)}
         try:
+            feed = {self._input.name: np.zeros((1, *self._shape), self._type)}
             shapes = [list(np.shape(value)) for value in self._session.run(None, feed)]
         except Exception as error:  # onnxruntime's errors share no other base
             raise InputError(
@@ -85,6 +86,15 @@ class Graph:
         if not fitting:
             raise self._misfit(shapes)
         return min(fitting, key=lambda entry: entry.name not in _USUAL_OUTPUTS)
+
+    def _refuse_nan(self) -> None:
+        """Zeros alone prove nothing, as a sound graph may divide by a quaternion's length."""
+        trials = (np.full((1, *self._takes), value, np.float32) for value in (0.0, 0.5))
+        if all(np.isnan(self(trial)).any() for trial in trials):
+            raise InputError(
+                f"{self._path} gives NaN, so its weights are damaged or its training diverged. "
+                "Copy or export it again."
+            )
 
     def _misfit(self, outputs: list[list[Any]]) -> InputError:
         declared = self._input.shape
@@ -107,12 +117,15 @@ def _open(path: Path) -> Any:
     options.intra_op_num_threads = 1  # episodes, not layers, are what runs in parallel
     options.log_severity_level = 4  # its errors are raised too
     try:
-        return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        for entry in (*session.get_inputs(), *session.get_outputs()):
+            _ = entry.name, entry.shape  # names are decoded only when they are asked for
     except Exception as error:  # onnxruntime's errors share no other base
         raise InputError(
             f"{path} is not a whole ONNX file that onnxruntime can load. If it keeps its weights "
             f"in other files, copy those beside it under their own names. {error}"
         ) from None
+    return session
 
 
 def _digest(path: Path) -> str:

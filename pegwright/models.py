@@ -1,7 +1,9 @@
 """A model is a folder with `model.onnx` and `manifest.json`. Loading one never unpickles."""
 
 import json
+import os
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -9,12 +11,14 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from pegwright.errors import InputError
+from pegwright.errors import InputError, listed, printable, quoted
 from pegwright.graph import Graph
 from pegwright.graph import Tensor as Tensor
+from pegwright.input_files import read_file
 
 FORMAT = 1
 MANIFEST, GRAPH = "manifest.json", "model.onnx"
+_MAX_MANIFEST_BYTES = 1_000_000
 
 
 class Manifest(BaseModel):
@@ -61,7 +65,7 @@ class ModelShelf:
         self.folder = None if folder is None else Path(folder)
         self.used: dict[str, dict[str, str]] = {}
         self._loaded: dict[tuple[str, type], Model[Any]] = {}
-        if self.folder and not any(self.folder.glob(f"*/{MANIFEST}")):
+        if self.folder and not _names_in(self.folder):
             raise InputError(
                 f"{folder} holds no models. Give the folder that was `pegwright train`'s --out, "
                 f"which has entries such as insert/{MANIFEST}."
@@ -75,16 +79,22 @@ class ModelShelf:
         if self.folder:
             folders.insert(0, self.folder / name)
         for folder in folders:
-            if (folder / MANIFEST).is_file():
+            # Half a model is a mistake, and no reason to run the shipped one in its place.
+            if any(os.path.lexists(folder / file) for file in (MANIFEST, GRAPH)):
                 model = self._loaded[name, kind] = load_model(folder, kind)
                 self.used[name] = {"path": str(model.folder), "sha256": model.sha256}
                 return model
-        shelves = [shipped, self.folder] if self.folder else [shipped]
-        known = sorted({path.parent.name for s in shelves for path in s.glob(f"*/{MANIFEST}")})
+        known = _names_in(shipped) | _names_in(self.folder or shipped)
         raise InputError(
-            f"There is no model '{name}'. Give a folder that holds {MANIFEST} and {GRAPH}, "
-            f"or one of: {', '.join(known)}."
+            f"There is no model {quoted(name)}. Give a folder that holds {MANIFEST} and {GRAPH}, "
+            f"or one of: {listed(sorted(known))}."
         )
+
+
+def _names_in(shelf: Path) -> set[str]:
+    with suppress(OSError):  # such as a name that is too long
+        return {path.parent.name for path in shelf.glob(f"*/{MANIFEST}")}
+    return set()
 
 
 def load_model(folder: Path, kind: type[Kind]) -> Model[Kind]:
@@ -99,19 +109,24 @@ def load_model(folder: Path, kind: type[Kind]) -> Model[Kind]:
 
 @lru_cache(maxsize=32)
 def _load(folder: Path, kind: type[Manifest], _changed: tuple[int, ...]) -> Model[Any]:
-    manifest = _read_manifest(folder / MANIFEST, kind)
+    manifest = read_manifest(folder, kind)
     return Model(folder, manifest, Graph(folder / GRAPH, *manifest.shapes()))
 
 
-def _read_manifest(path: Path, kind: type[Kind]) -> Kind:
+def read_manifest(folder: Path, kind: type[Kind]) -> Kind:
+    path = folder / MANIFEST
     try:
-        fields = json.loads(path.read_bytes())
-    except ValueError as error:
+        fields = json.loads(read_file(path, _MAX_MANIFEST_BYTES))
+    except UnicodeDecodeError:
+        raise InputError(f"{path}:1: this is not text. Save it as UTF-8.") from None
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path}:{getattr(error, 'lineno', 1)}: not valid JSON: {error}") from None
-    if isinstance(fields, dict) and fields.get("format", FORMAT) != FORMAT:
+    if not isinstance(fields, dict):
+        raise InputError(f"{path}:1: a manifest is a JSON object, and this is {quoted(fields)}.")
+    if fields.get("format", FORMAT) not in (FORMAT, str(FORMAT)):
         raise InputError(
-            f"{path} has format {fields['format']!r}, and this Pegwright reads format {FORMAT}. "
-            "Update Pegwright, or export the model again."
+            f"{path} has format {quoted(fields['format'])}, and this Pegwright reads format "
+            f"{FORMAT}. Update Pegwright, or export the model again."
         )
     try:
         return kind.model_validate(fields)
@@ -121,5 +136,5 @@ def _read_manifest(path: Path, kind: type[Kind]) -> Kind:
             for error in invalid.errors()
         )
         raise InputError(
-            f"{path} does not describe this kind of model. {'; '.join(mistakes)}"
+            f"{path} does not describe this kind of model. {printable('; '.join(mistakes))}"
         ) from None

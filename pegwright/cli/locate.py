@@ -10,7 +10,7 @@ import typer
 
 from pegwright.cell.parts import MM, PartName
 from pegwright.cli import run_options as options
-from pegwright.cli.outputs import Force, write_file
+from pegwright.cli.outputs import Force, check_free, write_file
 from pegwright.errors import InputError
 from pegwright.models import ModelShelf
 from pegwright.perception.estimator import Estimator
@@ -33,8 +33,10 @@ def command(
 ) -> None:
     """Print a part's pose in the robot's base frame. Exits 1 if it is not seen."""
     loaded = load_scene(scene)
-    if draw and draw.suffix.lower() not in (".png", ".jpg", ".jpeg"):
-        raise InputError(f"{draw}: the name must end in .png or .jpg.")
+    if draw:
+        if draw.suffix.lower() not in (".png", ".jpg", ".jpeg"):
+            raise InputError(f"{draw}: the name must end in .png or .jpg.")
+        check_free(draw, force)
     estimator = Estimator(ModelShelf(models), loaded.camera, loaded.part)
     frame = read_picture(picture, loaded.camera)
     estimate = estimator.locate(Still(loaded.camera, frame), part)

@@ -1,8 +1,10 @@
 """Finds a part in the camera's pictures: first over the whole table, then by close looks."""
 
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
+from pydantic import Field
 
 from pegwright.cell.camera import Camera, Window
 from pegwright.cell.cell import CameraFeed
@@ -20,6 +22,7 @@ _MOST_CLOSE_LOOKS = 5
 # With a third of the block hidden the network is surer than this, and with most hidden less sure.
 _SURELY_SEEN = 0.9
 _WIDEST_DEVIATION = np.array([0.001, 0.001, 0.025])
+_Coordinate = Annotated[float, Field(ge=-100, le=100)]
 
 
 class EstimatorManifest(Manifest):
@@ -27,8 +30,8 @@ class EstimatorManifest(Manifest):
 
     camera: Camera
     part: Part
-    centre: tuple[float, float]
-    spread: float
+    centre: tuple[_Coordinate, _Coordinate]
+    spread: Annotated[float, Field(gt=0, le=10)]
 
 
 class WideManifest(EstimatorManifest):
@@ -67,12 +70,14 @@ class Estimator:
         index = PARTS.index(which)
         place = self._wide(self._cut(feed, self._wide_look, self._wide_window))[0, index]
         for _ in range(_MOST_CLOSE_LOOKS):
+            if not np.isfinite(place).all():
+                break
             look = looks.close_look(self._part, which, place)
             answer = self._close(self._cut(feed, look, look.window(self._camera)))[0, index]
             offset, deviation, seen = answer[:3], answer[3:6], answer[6]
             place = look.to_base(offset.clip(-CAPTURE, CAPTURE))
             if (np.abs(offset) <= WELL_AIMED).all():
-                if seen < _SURELY_SEEN or (deviation > _WIDEST_DEVIATION).any():
+                if not (seen >= _SURELY_SEEN and (deviation <= _WIDEST_DEVIATION).all()):
                     break
                 return Estimate(self._part.standing(which, *place), deviation.astype(float))
         return None

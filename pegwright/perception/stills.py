@@ -8,6 +8,9 @@ import numpy as np
 
 from pegwright.cell.camera import Camera, Picture, Window
 from pegwright.errors import InputError
+from pegwright.input_files import read_file
+
+_MAX_BYTES = 150_000_000  # the largest camera's frame, with four channels of 16 bits
 
 
 @dataclass
@@ -21,13 +24,16 @@ class Still:
         return np.ascontiguousarray(window.of(self.frame))
 
 
+def picture_bytes(path: Path) -> bytes:
+    return read_file(path, _MAX_BYTES)
+
+
 def read_picture(path: Path, camera: Camera) -> Picture:
-    """RGB, and the size of the camera's frames."""
+    """RGB of 8 bits, turned as its EXIF tag says, and the size of the camera's frames."""
     try:
-        stored = np.frombuffer(path.read_bytes(), dtype=np.uint8)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    picture = cv2.imdecode(stored, cv2.IMREAD_COLOR_RGB) if len(stored) else None
+        picture = cv2.imdecode(np.frombuffer(picture_bytes(path), np.uint8), cv2.IMREAD_COLOR_RGB)
+    except cv2.error:  # empty, or of over a billion pixels
+        picture = None
     if picture is None:
         raise InputError(f"{path} is not a whole PNG or JPEG picture.")
     height, width = picture.shape[:2]
