@@ -1,6 +1,7 @@
 """Reads CSV files as spreadsheets save them."""
 
 import csv
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from pegwright.errors import InputError
+from pegwright.input_files import read_file
 from pegwright.units import DIMENSIONS, NUMBER, parse_quantity
 
 MAX_BYTES = 20_000_000
@@ -34,10 +36,11 @@ class Column:
     def number(self, cells: list[str], name: str, unit: str) -> float:
         """This column's cell in `unit`. A cell may have a unit of its own, and a decimal comma."""
         text = cells[self.index].replace(",", ".").replace("−", "-")
-        if re.fullmatch(NUMBER, text):
-            text = f"{text} {_UNITS.get(self.unit.replace(' ', ''), self.unit)}"
+        headed = _UNITS.get(self.unit.replace(" ", ""), self.unit) or unit
         try:
-            return parse_quantity(text, unit)
+            if headed in DIMENSIONS and not re.fullmatch(NUMBER, text):
+                text = str(parse_quantity(text, headed))  # so that a message asks for that unit
+            return parse_quantity(f"{text} {headed}", unit)
         except ValueError as error:
             raise ValueError(f"the {name}: {error}") from None
 
@@ -74,19 +77,17 @@ class Table:
 
 def read_table(path: Path, is_key: Callable[[str], object], example: str) -> Table:
     """The headings are the first row of four or more cells, of which `is_key` accepts one."""
+    data = read_file(path, MAX_BYTES)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path} is larger than {MAX_BYTES:,} bytes, the most that is read.")
-        data = path.read_bytes()
-        lines = data.decode(json.detect_encoding(data)).splitlines()
+        text = data.decode(json.detect_encoding(data))
         for separator in ";\t,":
-            rows = _rows(lines, separator)
+            rows = _rows(text, separator)
             for line, cells in rows:
                 if len(cells) > 3 and any(is_key(_words(cell)) for cell in cells):
                     return _table(path, line, [_words(cell) for cell in cells], list(rows))
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    except (UnicodeDecodeError, csv.Error):
+    except csv.Error as error:
+        raise InputError(f"{path} is not a CSV file: {error}. Is a quote left open?") from None
+    except UnicodeDecodeError:
         raise InputError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
     raise InputError(f"{path} has no row of headings. Add one, such as: {example}")
 
@@ -101,8 +102,8 @@ def _table(path: Path, line: int, headings: list[str], rows: list[tuple[int, lis
     return Table(path, line, headings, rows)
 
 
-def _rows(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+def _rows(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
     for row in reader:
         if any(cells := [cell.strip() for cell in row]):
             yield reader.line_num, cells

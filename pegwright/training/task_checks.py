@@ -3,17 +3,29 @@
 import difflib
 import inspect
 import re
+from typing import Annotated, Any, get_type_hints
 
 import numpy as np
+from annotated_types import Ge, Le
 from numpy.typing import ArrayLike
+from pydantic import TypeAdapter, ValidationError
 
+from pegwright.cell.pose import Array
 from pegwright.errors import InputError, quoted
 from pegwright.skills.interface import Interface
 from pegwright.skills.observations import TERMS
 from pegwright.training.task import Budget, Task, Verdict, terms_in
 
 TAKEN_NAMES = ("policies", "locate", "training")  # by `pegwright train` and its folder
-_SETTINGS = ("name", "interface", "scales", "budget", "periods", "first_hand_action")
+_SETTINGS = tuple(Task.__annotations__)
+_Spread = Annotated[float, Ge(0), Le(1)]
+_NUMBERS: dict[str, Any] = {
+    "periods": Annotated[int, Ge(2)],
+    "first_hand_action": Annotated[float, Ge(-100), Le(100)],
+    "grasp_spread": tuple[_Spread, _Spread, _Spread],
+    "grasp_rise": Annotated[float, Ge(-0.1), Le(0.1)],
+}
+_LARGEST = 1e12  # and its inverse the least: the graph computes in float32
 _NEED_A_GOAL = {"goal_error", "tip_height", "goal_pose", "goal_position"}
 _NEED_THE_PEG = {"goal_error", "grasp_error", "tip_height", "peg_pose"}
 
@@ -30,7 +42,7 @@ def place_of(kind: type[Task], method: str = "") -> str:
 
 def check_task(kind: type[Task]) -> None:
     """What can be told from the class alone."""
-    if mistake := _mistake_in(kind) or _mistake_in_scales(kind):
+    if mistake := _mistake_in(kind) or _mistake_in_numbers(kind) or _mistake_in_scales(kind):
         raise InputError(f"{place_of(kind)} {mistake}")
 
 
@@ -56,16 +68,30 @@ def _mistake_in(kind: type[Task]) -> str | None:
             f"cannot have the name {quoted(kind.name)}. Set name to a word of letters, digits, "
             f"- and _, other than {', '.join(TAKEN_NAMES)}."
         )
-    if not isinstance(kind.budget, Budget) or kind.budget.samples < 1:
+    if not isinstance(kind.budget, Budget):
         return f"has the budget {quoted(kind.budget)}. Write budget = Budget(samples=200_000)."
-    if not isinstance(kind.periods, int) or kind.periods < 2:
-        return f"has periods = {quoted(kind.periods)}. Give a whole number from 2; 20 are a second."
+    return None
+
+
+def _mistake_in_numbers(kind: type[Task]) -> str | None:
+    settings = [(name, hint, getattr(kind, name)) for name, hint in _NUMBERS.items()]
+    hints = get_type_hints(Budget, include_extras=True)
+    settings += [(f"budget.{name}", hints[name], v) for name, v in vars(kind.budget).items()]
+    for name, hint, value in settings:
+        try:
+            # Strictly, or 2e5 would pass for a count. A list serves for a tuple.
+            given = tuple(value) if isinstance(value, list) else value
+            TypeAdapter(hint).validate_python(given, strict=True)
+        except ValidationError as invalid:
+            return f"has {name} = {quoted(value)}. {invalid.errors()[0]['msg']}."
     return None
 
 
 def _mistake_in_scales(kind: type[Task]) -> str | None:
     if not isinstance(kind.scales, dict):
         return 'needs scales to map terms to rows, as in {"tool_height": [[0.03]]}.'
+    if not isinstance(kind.centres, dict):
+        return 'needs centres to map terms to a row, as in {"tool_height": [0.1]}.'
     mistakes = [mistake_in_scale(key, rows) for key, rows in kind.scales.items()]
     mistakes += [mistake_in_centre(key, row) for key, row in kind.centres.items()]
     return next(filter(None, mistakes), None)
@@ -76,14 +102,20 @@ def _size_of(key: object) -> int:
     return min(TERMS[name].size if name in TERMS else 0 for name in terms_in(str(key)))
 
 
+def _numbers_in(values: object) -> Array:
+    """Empty unless they are numbers of a sane size, in rows of one length."""
+    try:
+        numbers = np.array(values, dtype=float)
+    except (TypeError, ValueError):
+        return np.zeros(0)
+    return numbers if (np.abs(numbers) < _LARGEST).all() else np.zeros(0)
+
+
 def mistake_in_scale(key: str, rows: object) -> str | None:
     if not (size := _size_of(key)):
         return f"has scales for {quoted(key)}, which is not one of: {', '.join(TERMS)}."
-    try:
-        sizes = np.array(rows, dtype=float)
-    except (TypeError, ValueError):
-        sizes = np.zeros(0)
-    if sizes.shape[1:] != (size,) or not (sizes > 0).all():
+    sizes = _numbers_in(rows)
+    if sizes.shape[1:] != (size,) or not (sizes > 1 / _LARGEST).all():
         return (
             f"has the scales {quoted(rows)} for {key}. Give a list of rows, "
             f"each of {size} positive numbers."
@@ -91,10 +123,10 @@ def mistake_in_scale(key: str, rows: object) -> str | None:
     return None
 
 
-def mistake_in_centre(key: str, row: list[float]) -> str | None:
+def mistake_in_centre(key: str, row: object) -> str | None:
     if not (size := _size_of(key)):
         return f"has a centre for {quoted(key)}, which is not one of: {', '.join(TERMS)}."
-    if np.shape(row) != (size,):
+    if _numbers_in(row).shape != (size,):
         return f"has the centre {quoted(row)} for {key}. Give {size} numbers."
     return None
 
@@ -129,7 +161,7 @@ def check_verdict(task: Task, verdict: object) -> None:
 def _mistake_in_verdict(verdict: object, cells: int) -> str | None:
     if not isinstance(verdict, Verdict):
         return f"gave {quoted(verdict)}. Return Verdict(progress=..., succeeded=...)."
-    for name in ("progress", "succeeded", "failed", "cost"):
+    for name in ("progress", "succeeded", "failed", "cost", "score"):
         value = getattr(verdict, name)
         if np.shape(value) != (cells,) and (np.ndim(value) or name in ("progress", "succeeded")):
             return f"gave {name} of shape {np.shape(value)}. Give one for each cell: ({cells},)."
