@@ -9,11 +9,12 @@ import typer
 
 from pegwright.cell.command import PERIOD
 from pegwright.cli import run_options as options
-from pegwright.errors import InputError, missing_extra
-from pegwright.sim.scene_file import load_scene
+from pegwright.cli.training_options import command_line
+from pegwright.errors import missing_extra
 from pegwright.skills.demonstrated.imitation import ImitationManifest, Method
 from pegwright.training.demonstrations.demonstration import WRENCH
 from pegwright.training.demonstrations.sources import find_demonstrations, read_insertions
+from pegwright.training.scenes import scene_of_one_part
 
 _ENOUGH = 5
 _SLOW = 6.0  # s, of the 8 that a leaf allows by default
@@ -30,10 +31,8 @@ def command(
 ) -> None:
     """Learn an insertion from about ten demonstrations. The scene gives the pins' length."""
     methods: tuple[Method, ...] = get_args(Method) if what == "all" else (what,)
-    for method in methods:
-        if (out / method).exists():
-            raise InputError(f"{out / method} exists already. Choose another --out, or remove it.")
-    pin_length, files = load_scene(scene).part.pin_length, find_demonstrations(demonstrations)
+    pin_length = scene_of_one_part(scene).part.pin_length
+    files = find_demonstrations(demonstrations)
     insertions = read_insertions(options.with_progress(files, len(files), "Reading"), pin_length)
     for path, rows in zip(files, insertions, strict=True):
         force = rows[:, WRENCH][:, 2].max()
@@ -42,7 +41,11 @@ def command(
         print(f"Warning: ten demonstrations are better than {len(files)}.", file=sys.stderr)
 
     with missing_extra("strategies"):
-        from pegwright.training.demonstrations import alignment, graphs, mixtures, primitive
+        from pegwright.training.demonstrations import alignment, mixtures, primitive
+        from pegwright.training.onnx_models import check_place, save_graph
+    lines = {m: command_line("learn", m, *demonstrations, scene=scene, seed=seed) for m in methods}
+    for method, line in lines.items():
+        check_place(out / method, ImitationManifest, line)
     aligned = alignment.align(insertions)
     if (seconds := aligned.shape[1] * PERIOD) > _SLOW:
         advice = "If the leaf times out, raise its `timeout`."
@@ -52,11 +55,10 @@ def command(
         "gmr": lambda: mixtures.fit_mixture(aligned, seed),
         "hmm": lambda: mixtures.fit_hidden_markov(aligned),
     }
-    for method in methods:
+    for method, line in lines.items():
         controller = fits[method]()
-        words = ["pegwright", "learn", method, *map(str, demonstrations)]
         manifest = ImitationManifest(
-            command=shlex.join([*words, "--scene", scene, "--seed", str(seed), "--out", "DIR"]),
+            command=line,
             scene=scene,
             seed=seed,
             samples=sum(map(len, insertions)),
@@ -64,6 +66,6 @@ def command(
             demonstrations=len(insertions),
             memory=controller.memory,
         )
-        graphs.save_model(controller, manifest, out / method)
+        save_graph(controller.graph(), manifest, out / method)
         print(f"Saved {out / method}")
     print(f"Try: pegwright eval assemble-{methods[0]} --models {shlex.quote(str(out))}")

@@ -2,27 +2,36 @@
 
 import inspect
 import shlex
-import sys
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from pegwright.cli import run_options as options
-from pegwright.cli.pictures import Layouts, Out, render
+from pegwright.cli.pictures import render
+from pegwright.cli.training_options import (
+    MOST_SAMPLES,
+    Layouts,
+    Out,
+    carry_out,
+    command_line,
+    unfinished,
+)
 from pegwright.cli.tree_options import Plugins
 from pegwright.errors import InputError, missing_extra, quoted
 from pegwright.runs.workers import available_cores
-from pegwright.sim.scene_file import load_scene
-from pegwright.training.photographs import layouts_from, read_labels
+from pegwright.training import photographs
 from pegwright.training.pictures import LAYOUTS
 from pegwright.training.recipes.lesson import lesson_of
 from pegwright.training.recipes.recipe_file import load_recipe
+from pegwright.training.scenes import scene_of_one_part
 from pegwright.training.task import Task
 from pegwright.training.task_checks import check_batch
 from pegwright.training.tasks import TASKS, known_tasks, unknown_task
+
+Tasks = dict[str, type[Task]]
 
 
 def command(
@@ -36,7 +45,10 @@ def command(
     scene: options.SceneName = "camera",
     seed: options.TrainingSeed = 0,
     samples: Annotated[
-        int | None, typer.Option(min=1, help="For each network.  [default: what each one needs]")
+        int | None,
+        typer.Option(
+            min=1, max=MOST_SAMPLES, help="For each network.  [default: what each one needs]"
+        ),
     ] = None,
     cells: Annotated[
         int | None,
@@ -74,68 +86,109 @@ def command(
     if recipe is not None and plugins:
         raise InputError("A recipe changes the shipped tasks, not a plug-in's. Leave one out.")
     tasks = _tasks_named(what, plugins) if recipe is None else _tasks_of(recipe, what, samples)
-    widths = {name: cells or task.budget.cells for name, task in tasks.items()}
-    for name, task in tasks.items():
-        check_batch(task, widths[name])
-    if pictures and tasks:
-        raise InputError(f"--pictures is for training locate, not {what}.")
-    if origin is not None and len(tasks) != 1:
-        raise InputError(f"--from is for training one policy, such as insert, not {what}.")
-    loaded, cores = load_scene(scene), available_cores()
-    cores = min(workers or cores, cores) if ray else workers or cores
-    with missing_extra("train"):
-        import torch
-
-        from pegwright.training import locate, ppo
-        from pegwright.training.files import Run
-        from pegwright.training.fine_tuning import Origin
-    torch.set_num_threads(cores)
-    start = None if origin is None else Origin(origin, tasks[what])
-
-    def plan(name: str, target: str, settings: list[tuple[str, object]]) -> Run:
-        words = ["pegwright", "train", target, "--scene", scene, "--seed", str(seed)]
-        for option, value in settings:
-            words += [f"--{option}", str(value)] if value else []
-        inputs = loaded.model_dump_json() + (start.model.sha256 if start else "")
-        if name in tasks and (lesson := lesson_of(tasks[name])):
-            inputs += lesson.model_dump_json()
-        elif name in tasks and name not in TASKS:
-            inputs += Path(inspect.getfile(tasks[name])).read_bytes().decode(errors="replace")
-        return Run(name, out, scene, seed, shlex.join([*words, "--out", "DIR"]), inputs)
-
-    counts = {name: samples or task.budget.samples for name, task in tasks.items()}
+    for option, is_misplaced, purpose in [
+        ("--pictures", pictures and tasks, "locate"),
+        ("--layouts", layouts != LAYOUTS and (tasks or pictures), "locate on rendered pictures"),
+        ("--cells", cells and not tasks, "a policy"),
+        ("--from", origin is not None and len(tasks) != 1, "one policy, such as insert"),
+    ]:
+        if is_misplaced:
+            raise InputError(f"{option} is only for training {purpose}. Leave it out.")
+    terms = _Terms(out, scene, seed, samples, workers, ray)
     if tasks:
-        more = [*(("plugin", plugin) for plugin in plugins), ("from", origin), ("recipe", recipe)]
-        runs = [
-            plan(name, name, [("samples", counts[name]), ("cells", widths[name]), *more])
-            for name in tasks
-        ]
+        _train_policies(terms, tasks, cells, plugins, origin, recipe)
     else:
-        source = ("pictures", pictures) if pictures else ("layouts", layouts)
-        runs = [plan(name, what, [("samples", samples), source]) for name in locate.NETWORKS]
-    unfinished = [run for run in runs if not run.is_finished()]
-    with options.cluster(ray if unfinished else None, workers, *plugins) as cluster:
-        if pictures and unfinished:
-            labels = read_labels(pictures, loaded)
-            read = layouts_from(labels, loaded)
-            shown = list(options.with_progress(read, len(labels), "Pictures"))
-        elif not tasks and unfinished:
-            shown = render(out, scene, layouts, seed, cluster or cores)
-        for run in unfinished:
-            with training_progress(run.name, run.work) as report:
-                if tasks:
-                    sizes = counts[run.name], widths[run.name]
-                    job = (tasks[run.name], loaded, run, *sizes, cores, report)
-                    ppo.train_policy(*job, origin=start, cluster=cluster, plugins=plugins)
-                else:
-                    train, usual = locate.NETWORKS[run.name]
-                    train(loaded, shown, run, samples or usual, report)
-    for run in runs:
-        print(f"{'Saved' if run in unfinished else 'Already trained:'} {run.model}")
+        _train_estimator(terms, layouts, pictures)
     print(f"Use with --models {shlex.quote(str(out))}")
 
 
-def _tasks_named(what: str, plugins: list[Path]) -> dict[str, type[Task]]:
+@dataclass(frozen=True)
+class _Terms:
+    """The options that policies and the estimator have in common."""
+
+    out: Path
+    scene: str
+    seed: int
+    samples: int | None
+    workers: int | None
+    ray: str | None
+
+    @property
+    def cores(self) -> int:
+        """Of this machine. More threads than it has would only wait for each other."""
+        return min(self.workers or available_cores(), available_cores())
+
+
+def _train_policies(
+    terms: _Terms,
+    tasks: Tasks,
+    cells: int | None,
+    plugins: list[Path],
+    origin: str | None,
+    recipe: str | None,
+) -> None:
+    scene = scene_of_one_part(terms.scene)
+    for task in tasks.values():
+        check_batch(task, cells or task.budget.cells)
+    with missing_extra("train"):
+        from pegwright.training.files import Run
+        from pegwright.training.fine_tuning import Origin
+        from pegwright.training.ppo import train_policy
+
+    jobs = {}
+    for name, task in tasks.items():
+        start = None if origin is None else Origin(origin, task)
+        size = {
+            "samples": terms.samples or task.budget.samples,
+            "cells": cells or task.budget.cells,
+        }
+        files = {"plugin": plugins, "from": origin, "recipe": recipe}
+        line = command_line("train", name, scene=terms.scene, seed=terms.seed, **size, **files)
+        inputs = scene.model_dump_json() + (start.model.sha256 if start else "") + _source_of(task)
+        run = Run(name, terms.out, terms.scene, terms.seed, line, inputs)
+        job = task, scene, run, size["samples"], size["cells"], terms.cores
+        jobs[run] = partial(train_policy, *job, origin=start, plugins=plugins)
+    if runs := unfinished(jobs):
+        with options.cluster(terms.ray, terms.workers, *plugins) as cluster:
+            for run in runs:
+                carry_out(run, partial(jobs[run], cluster=cluster), terms.cores)
+
+
+def _train_estimator(terms: _Terms, layouts: int, pictures: Path | None) -> None:
+    scene = scene_of_one_part(terms.scene)
+    labels = photographs.read_labels(pictures, scene) if pictures else {}
+    with missing_extra("train"):
+        from pegwright.training.files import Run
+        from pegwright.training.locate import NETWORKS
+
+    common = {"scene": terms.scene, "seed": terms.seed, "samples": terms.samples}
+    source = {"pictures": pictures} if pictures else {"layouts": layouts}
+    line = command_line("train", "locate", **common, **source)
+    inputs = scene.model_dump_json() + (photographs.digest(labels) if labels else "")
+    runs = unfinished([Run(n, terms.out, terms.scene, terms.seed, line, inputs) for n in NETWORKS])
+    if not runs:
+        return
+    if labels:
+        read = photographs.layouts_from(labels, scene)
+        shown = list(options.with_progress(read, len(labels), "Pictures"))
+    else:
+        with options.cluster(terms.ray, terms.workers) as cluster:
+            shown = render(terms.out, scene, layouts, terms.seed, cluster or terms.cores)
+    for run in runs:
+        train, usual = NETWORKS[run.name]
+        carry_out(run, partial(train, scene, shown, run, terms.samples or usual), terms.cores)
+
+
+def _source_of(task: type[Task]) -> str:
+    """What a user may have changed since a run began."""
+    if lesson := lesson_of(task):
+        return lesson.model_dump_json()
+    if task.name in TASKS:
+        return ""
+    return Path(inspect.getfile(task)).read_bytes().decode(errors="replace")
+
+
+def _tasks_named(what: str, plugins: list[Path]) -> Tasks:
     """None for the estimator."""
     known = known_tasks(plugins)
     choices = {name: {name: task} for name, task in known.items()} | {
@@ -147,7 +200,7 @@ def _tasks_named(what: str, plugins: list[Path]) -> dict[str, type[Task]]:
     return choices[what]
 
 
-def _tasks_of(recipe: str, what: str, samples: int | None) -> dict[str, type[Task]]:
+def _tasks_of(recipe: str, what: str, samples: int | None) -> Tasks:
     lessons = load_recipe(recipe)
     chain = [name for name in TASKS if name in lessons]
     choices = {name: [name] for name in lessons} | ({"policies": chain} if chain else {})
@@ -157,24 +210,3 @@ def _tasks_of(recipe: str, what: str, samples: int | None) -> dict[str, type[Tas
             f"Choose one of {', '.join(choices)}."
         )
     return {name: lessons[name].task(samples) for name in choices[what]}
-
-
-@contextmanager
-def training_progress(name: str, work: Path) -> Iterator[Callable[[int, int, str], None]]:
-    print(f"Training {name}. Curves: tensorboard --logdir {shlex.quote(str(work))}", flush=True)
-    tenths = 0
-    try:
-        with options.progress_bar() as bar:
-            task = bar.add_task(name, total=None, note="")
-
-            def report(done: int, total: int, note: str) -> None:
-                nonlocal tenths
-                bar.update(task, completed=min(done, total), total=total, note=note)
-                if not bar.console.is_terminal and 10 * done // total > tenths:  # as in a log file
-                    tenths = 10 * done // total
-                    print(f"{name}: {done:,} of {total:,} samples, {note}", file=sys.stderr)
-
-            yield report
-    except KeyboardInterrupt:
-        print("Stopped. Run the same command to go on from here.", file=sys.stderr)
-        raise

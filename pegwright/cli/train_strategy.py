@@ -1,15 +1,15 @@
 """`pegwright train-strategy`."""
 
 import shlex
+from functools import partial
 from typing import Annotated, Literal
 
 import typer
 
 from pegwright.cli import run_options as options
-from pegwright.cli.pictures import Out
-from pegwright.cli.train import training_progress
+from pegwright.cli.training_options import MOST_SAMPLES, Out, carry_out, command_line, unfinished
 from pegwright.errors import missing_extra
-from pegwright.sim.scene_file import load_scene
+from pegwright.training.scenes import scene_of_one_part
 
 SAMPLES = 60_000
 
@@ -23,25 +23,21 @@ def command(
     scene: options.SceneName = "paper",
     seed: options.TrainingSeed = 0,
     samples: Annotated[
-        int, typer.Option(min=1, help="Control periods to learn from, with any demonstrations.")
+        int,
+        typer.Option(
+            min=1, max=MOST_SAMPLES, help="Control periods to learn from, with any demonstrations."
+        ),
     ] = SAMPLES,
 ) -> None:
     """Train an insertion into DIR. After Ctrl-C, the same command goes on from where it stopped."""
-    loaded = load_scene(scene)
+    loaded = scene_of_one_part(scene)
     with missing_extra("strategies"):
-        import torch
-
         from pegwright.training.files import Run
         from pegwright.training.learners.strategies import STRATEGIES
         from pegwright.training.learners.trainer import train_strategy
-    torch.set_num_threads(1)  # more only slow networks this small
-    settings = ["--scene", scene, "--seed", str(seed), "--samples", str(samples), "--out", "DIR"]
-    words = shlex.join(["pegwright", "train-strategy", name, *settings])
-    run = Run(name, out, scene, seed, words, loaded.model_dump_json())
-    if run.is_finished():
-        print(f"Already trained: {run.model}")
-    else:
-        with training_progress(name, run.work) as report:
-            train_strategy(STRATEGIES[name], loaded, run, samples, report)
-        print(f"Saved {run.model}")
+    line = command_line("train-strategy", name, scene=scene, seed=seed, samples=samples)
+    run = Run(name, out, scene, seed, line, loaded.model_dump_json())
+    if unfinished([run]):
+        train = partial(train_strategy, STRATEGIES[name], loaded, run, samples)
+        carry_out(run, train, threads=1)  # more only slow networks this small
     print(f"Use with: pegwright eval assemble-{name} --models {shlex.quote(str(out))}")

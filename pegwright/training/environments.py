@@ -19,10 +19,10 @@ from pegwright.errors import InputError
 from pegwright.models import Tensor
 from pegwright.sim.engine import EngineName
 from pegwright.sim.scene import Scene
-from pegwright.sim.scene_file import load_scene
 from pegwright.sim.simulation import Simulation
 from pegwright.training.episodes import Episodes, Outcome
 from pegwright.training.networks import Hand, Squash
+from pegwright.training.scenes import scene_of_one_part
 from pegwright.training.task import Task
 from pegwright.training.tasks import TASKS, find_task, known_tasks
 
@@ -47,7 +47,7 @@ class _Cells:
         if render_mode is not None:
             # The type tells Stable-Baselines3, which asks for pictures, to do without.
             raise TypeError("render_mode: tasks draw nothing. Export the policy, and run a tree.")
-        self.kind, self._scene = find_task(task, plugins), load_scene(scene)
+        self.kind, self._scene = find_task(task, plugins), scene_of_one_part(scene)
         self._count, self._engine, self._done_share = count, engine, done_share
         self._squash, self._hand = Squash(self.kind), Hand(self.kind)
         self.spaces = Box(-1, 1, (self._squash.size,)), Box(-1, 1, (self._hand.size,))

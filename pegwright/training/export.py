@@ -11,10 +11,10 @@ from torch import nn
 
 from pegwright.errors import InputError, quoted
 from pegwright.skills.interface import PolicyManifest
-from pegwright.training.files import save_model
 from pegwright.training.networks import Hand, Squash
 from pegwright.training.task import Task
 from pegwright.training.tasks import find_task
+from pegwright.training.torch_models import save_network
 
 _EXAMPLES = 16
 
@@ -47,7 +47,7 @@ def export_policy(
     for column, gain in zip(squash.columns, squash.gains, strict=True):
         examples[..., column] = torch.randn(examples.shape[:2], generator=chance) / gain
     _check(network, squash(examples), hand.size, kind.name)
-    save_model(nn.Sequential(squash, network, hand), examples, manifest, Path(folder))
+    save_network(nn.Sequential(squash, network, hand), examples, manifest, Path(folder))
     return Path(folder)
 
 

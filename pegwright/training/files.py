@@ -1,23 +1,24 @@
 """What a training run leaves in its folder: checkpoints, curves and the exported model."""
 
-import contextlib
 import io
-import logging
-import tempfile
+import os
 import time
-import warnings
+import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-import onnx
+import filelock
 import torch
 from torch.utils.tensorboard import SummaryWriter
 
 from pegwright.errors import InputError, make_folder
-from pegwright.models import GRAPH, MANIFEST, Manifest, load_model
+from pegwright.models import Manifest
+from pegwright.training.onnx_models import taken
+from pegwright.training.torch_models import save_network
+from pegwright.whole_files import replacing, writing
 
 CHECKPOINT_SECONDS = 30
 
@@ -48,11 +49,31 @@ class Run:
     def work(self) -> Path:
         return self.out / "training" / self.name
 
+    @property
+    def _checkpoint(self) -> Path:
+        return self.work / "checkpoint.pt"
+
     def is_finished(self) -> bool:
-        """Whether this very run has made its model. Any other model there is an error."""
-        if self.model.exists() and self.restore() is None:
-            raise InputError(f"{self.model} exists already. Choose another --out, or remove it.")
-        return self.model.exists()
+        """Whether this very run has made its model. Another's model or checkpoint is an error."""
+        exists, begun = os.path.lexists(self.model), self.restore() is not None
+        if exists and not begun:
+            raise taken(self.model)
+        return exists
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """Keeps other commands out of `work`. The system ends the claim if this one is killed."""
+        make_folder(self.work)
+        with writing(self.work):
+            try:
+                held = filelock.FileLock(self.work / "lock").acquire(blocking=False)
+            except filelock.Timeout:
+                raise InputError(
+                    f"Another command is training {self.model}. "
+                    "Let it end, or choose another --out."
+                ) from None
+        with held:
+            yield
 
     def curves(self, step: int) -> SummaryWriter:
         """Drops what an interrupted run logged after its last checkpoint, at `step`."""
@@ -62,7 +83,7 @@ class Run:
     def provenance(self, samples: int) -> dict[str, Any]:
         return {"command": self.command, "scene": self.scene, "seed": self.seed, "samples": samples}
 
-    @contextlib.contextmanager
+    @contextmanager
     def checkpoints(self, state: Callable[[], dict[str, Any]]) -> Iterator[Callable[[], None]]:
         """Gives a function that saves when a save is due. Leaving saves too, also on Ctrl-C."""
         saved = time.monotonic()
@@ -81,21 +102,32 @@ class Run:
         self._save(state())
 
     def _save(self, state: dict[str, Any]) -> None:
-        partial = self.work / "checkpoint.partial"
-        torch.save({"command": self.command, "inputs": self.inputs, **state}, partial)
-        partial.replace(self.work / "checkpoint.pt")
+        file = io.BytesIO()  # torch's own writer would report a full disk without its cause
+        torch.save({"command": self.command, "inputs": self.inputs, **state}, file)
+        with replacing(self._checkpoint) as new, writing(self._checkpoint):
+            new.write_bytes(file.getbuffer())
 
     def restore(self) -> dict[str, Any] | None:
-        path = self.work / "checkpoint.pt"
-        if not path.exists():
+        path = self._checkpoint
+        if not os.path.lexists(path):
             return None
-        state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
-        if state["command"] != self.command:
+        try:
+            with zipfile.ZipFile(path) as archive:  # torch itself ignores the checksums
+                if archive.testzip():
+                    raise zipfile.BadZipFile
+            state: dict[str, Any] = torch.load(path, map_location="cpu", weights_only=True)
+            command, inputs = state["command"], state["inputs"]
+        except Exception:  # zipfile's and torch's errors share no other base
             raise InputError(
-                f"{self.work} belongs to another run: {state['command']}. "
+                f"{path} is damaged, or cannot be read. Remove it to train from the start, "
+                "or choose another --out."
+            ) from None
+        if command != self.command:
+            raise InputError(
+                f"{self.work} belongs to another run: {command}. "
                 "Repeat that to resume it, or choose another --out."
             )
-        if state["inputs"] != self.inputs:
+        if inputs != self.inputs:
             raise InputError(
                 f"The scene, or another file that it needs, has changed since {self.work} began. "
                 "Choose another --out."
@@ -103,43 +135,4 @@ class Run:
         return state
 
     def export(self, network: torch.nn.Module, examples: torch.Tensor, manifest: Manifest) -> None:
-        save_model(network, examples, manifest, self.model)
-
-
-def save_model(
-    network: torch.nn.Module, examples: torch.Tensor, manifest: Manifest, folder: Path
-) -> None:
-    """The model appears whole, and only if its graph agrees with torch on the examples."""
-    if folder.exists():
-        raise InputError(f"{folder} exists already. Choose another folder, or remove it.")
-    make_folder(folder.parent)
-    network = network.cpu().eval()
-    with tempfile.TemporaryDirectory(prefix=".export-", dir=folder.parent) as beside:
-        staging = Path(beside, "model")
-        staging.mkdir()
-        onnx.save(_graph(network, examples), staging / GRAPH)
-        (staging / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
-        with torch.no_grad():
-            expected = network(examples).numpy()
-        exported = load_model(staging, type(manifest))(examples.numpy())
-        np.testing.assert_allclose(exported, expected, rtol=1e-3, atol=1e-4, equal_nan=False)
-        staging.rename(folder)
-
-
-def _graph(network: torch.nn.Module, examples: torch.Tensor) -> onnx.ModelProto:
-    logging.getLogger("torch.onnx").setLevel(logging.ERROR)
-    with warnings.catch_warnings(action="ignore"), contextlib.redirect_stdout(io.StringIO()):
-        program = torch.onnx.export(
-            network,
-            (examples,),
-            input_names=["input"],
-            output_names=["output"],
-            dynamic_shapes=({0: "batch"},),
-        )
-    assert program is not None
-    graph: onnx.ModelProto = program.model_proto
-    # The exporter's notes hold stack traces, with the paths of whoever trained the model.
-    body = graph.graph
-    for item in (body, *body.node, *body.input, *body.output, *body.value_info, *body.initializer):
-        del item.metadata_props[:]
-    return graph
+        save_network(network, examples, manifest, self.model)

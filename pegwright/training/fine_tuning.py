@@ -32,7 +32,7 @@ class Origin:
 
     @property
     def hidden(self) -> tuple[int, ...]:
-        return tuple(len(bias) for _, bias in self._layers[:-1])
+        return tuple(bias.numel() for _, bias in self._layers[:-1])
 
     @torch.no_grad()
     def fill(self, policy: nn.Module, examples: Tensor) -> None:

@@ -1,7 +1,6 @@
 """Renders the estimator's data set: of each layout, a wide window and each part's close one."""
 
 import hashlib
-import io
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
@@ -14,8 +13,8 @@ import numpy as np
 from pegwright.cell import panda
 from pegwright.cell.camera import Picture, Window
 from pegwright.cell.dynamics import arm_model, joints_for
-from pegwright.cell.pose import Array, Mask, Pose
-from pegwright.errors import make_folder
+from pegwright.cell.pose import Array, Ids, Mask, Pose
+from pegwright.errors import InputError, make_folder
 from pegwright.perception import looks
 from pegwright.runs.workers import Workers, map_in_order
 from pegwright.sim.clutter import draw_decor
@@ -24,6 +23,7 @@ from pegwright.sim.scene import Scene
 from pegwright.sim.setup import draw_offsets, draw_setup
 from pegwright.sim.snapshot import OUT_OF_SIGHT, Snapshot
 from pegwright.sim.stage import Light
+from pegwright.training.storage import keep, kept
 
 LAYOUTS = 5000
 _CLUTTERED_SHARE = 0.8  # of a cluttered scene's layouts; the rest keep the plain cell familiar
@@ -39,47 +39,64 @@ class Layout:
     pictures: list[Picture]
 
 
+@dataclass
+class _Packed:
+    """A layout as it is stored, with its pictures as PNG."""
+
+    places: Array
+    present: Mask
+    windows: Ids
+    wide: Picture
+    hole: Picture
+    peg: Picture
+
+    def unpacked(self) -> Layout:
+        greys = (
+            cv2.imdecode(png, cv2.IMREAD_GRAYSCALE) for png in (self.wide, self.hole, self.peg)
+        )
+        windows = [Window(*row) for row in self.windows.tolist()]
+        return Layout(self.places, self.present, windows, [np.asarray(g, np.uint8) for g in greys])
+
+
 def wide_look(scene: Scene) -> looks.Look:
     return looks.wide_look(scene.part, scene.placement.centre, scene.placement.spread)
 
 
+def check_in_view(scene: Scene) -> None:
+    camera = scene.camera
+    *scaled, ahead = camera.projection @ (*scene.placement.centre, 0, 1)
+    sides = zip(scaled, (camera.width, camera.height), strict=True)
+    if not all(0 < pixel < side * ahead for pixel, side in sides):
+        raise InputError(
+            f"The scene's camera does not see {scene.placement.centre}, where the parts stand. "
+            "Change its `looks_at` or its `position`."
+        )
+
+
 def data_set(scene: Scene, out: Path, count: int, seed: int, workers: Workers) -> Iterator[Layout]:
     """Renders the layouts that `out` does not hold yet for this scene and seed, and yields all."""
+    check_in_view(scene)
     facts = scene.model_dump_json(
         include={"arm", "part", "placement", "camera", "clutter"}
     ).encode()
     folder = out / "training" / f"pictures-{hashlib.sha256(facts).hexdigest()[:8]}-{seed}"
     make_folder(folder)
     paths = [folder / f"{index:06}.npz" for index in range(count)]
-    missing = {index: path for index, path in enumerate(paths) if not path.exists()}
+    missing = [index for index, path in enumerate(paths) if not path.exists()]
     # Workers may be on other machines, so the files are written here.
-    work = partial(_rendered, scene, seed)
-    with closing(map_in_order(work, list(missing), workers, "layout {}")) as rendered:
+    work, due = partial(_rendered, scene, seed), set(missing)
+    with closing(map_in_order(work, missing, workers, "layout {}")) as rendered:
         for index, path in enumerate(paths):
-            if index in missing:
-                partial_path = path.with_suffix(".partial.npz")
-                partial_path.write_bytes(next(rendered))
-                partial_path.replace(path)
-            yield _read(path)
+            if index in due:
+                yield keep(path, next(rendered)).unpacked()
+            else:
+                yield kept(path, _Packed, partial(work, index)).unpacked()
 
 
-def _rendered(scene: Scene, seed: int, index: int) -> bytes:
-    layout, file = render_layout(scene, np.random.default_rng([seed, index])), io.BytesIO()
-    packed = [cv2.imencode(".png", picture)[1] for picture in layout.pictures]
-    windows = np.array(layout.windows)
-    np.savez(file, *packed, places=layout.places, present=layout.present, windows=windows)
-    return file.getvalue()
-
-
-def _read(path: Path) -> Layout:
-    with np.load(path) as saved:
-        unpacked = [cv2.imdecode(saved[f"arr_{i}"], cv2.IMREAD_GRAYSCALE) for i in range(3)]
-        return Layout(
-            saved["places"],
-            saved["present"],
-            [Window(*row) for row in saved["windows"].tolist()],
-            [np.asarray(picture, dtype=np.uint8) for picture in unpacked],
-        )
+def _rendered(scene: Scene, seed: int, index: int) -> _Packed:
+    layout = render_layout(scene, np.random.default_rng([seed, index]))
+    pngs = (cv2.imencode(".png", picture)[1] for picture in layout.pictures)
+    return _Packed(layout.places, layout.present, np.array(layout.windows), *pngs)
 
 
 def windows_for(scene: Scene, places: Array) -> list[Window]:

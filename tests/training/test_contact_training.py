@@ -1,11 +1,11 @@
 import json
+import shlex
 
 import numpy as np
 import onnxruntime
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
-from pegwright.cli.main import main
 from pegwright.models import ModelShelf
 from pegwright.perception.contact.features import SIZE
 from pegwright.perception.contact.recognisers import SHIPPED, ContactManifest
@@ -71,33 +71,31 @@ def test_the_ensemble_is_the_mean_of_trees_and_networks_that_have_each_learned()
 def test_an_episode_is_simulated_again_only_if_its_file_is_broken(tmp_path, monkeypatch):
     asked, readings = [], Readings(np.ones(2), np.ones(2))
     monkeypatch.setattr(data_set, "gather", lambda _, seed: asked.append(seed) or readings)
-    list(data_set.episodes(load_scene("paper"), tmp_path, [1, 2], 1))
+    data = data_set.DataSet(load_scene("paper"), tmp_path)
+    list(data.episodes([1, 2], 1))
     cut = next(tmp_path.rglob("2.npz"))
     cut.write_bytes(cut.read_bytes()[:100])
-    list(data_set.episodes(load_scene("paper"), tmp_path, [1, 2], 1))
+    list(data.episodes([1, 2], 1))
     assert asked == [1, 2, 2]
 
 
-def train(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main(["train-contact", "--workers", "1", *map(str, arguments)])
-    return ended.value.code
+def test_training_goes_on_after_ctrl_c_and_writes_models_that_load(command, tmp_path, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
 
+    line = shlex.split(
+        "train-contact --out . --seed 2 --probes 1 --insertions 1 --tests 1 --workers 1"
+    )
+    with monkeypatch.context() as patch:
+        patch.setitem(methods.METHODS, "contact-network", interrupt)
+        assert command(*line).returncode == 130
+    assert {path.name for path in tmp_path.iterdir()} == {"contact-gmm", "contact-svm", "training"}
 
-def test_training_writes_models_that_load_and_never_overwrites_them(tmp_path, capsys):
-    small = ("--out", tmp_path, "--seed", 2, "--probes", 1, "--insertions", 1, "--tests", 1)
-    assert train(*small, "--json") == 0
-    scores = json.loads(capsys.readouterr().out)["recognisers"]
+    monkeypatch.setitem(methods.METHODS, "contact-svm", interrupt)  # it is not fitted again
+    scores = json.loads(command(*line, "--json").stdout)["recognisers"]
     assert list(scores) == ["whitney", *methods.METHODS]
     assert scores["contact-forest"]["balanced_accuracy"] > 2 / len(STATES)  # twice a guess's
     assert scores["contact-ensemble"]["balanced_accuracy"] > 2 / len(STATES)
     for name in methods.METHODS:
         assert ModelShelf(tmp_path).load(name, ContactManifest, SHIPPED).folder == tmp_path / name
-    assert train(*small) == 2
-    assert "exists already" in capsys.readouterr().err
-
-
-def test_training_keeps_off_the_seeds_of_evaluation(tmp_path, capsys):
-    assert train("--out", tmp_path / "new", "--seed", 999_990) == 2
-    assert "lower --seed" in capsys.readouterr().err
-    assert not (tmp_path / "new").exists()
+    assert "exists already" in command(*line, "--probes", 2).stderr

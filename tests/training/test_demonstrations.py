@@ -1,5 +1,6 @@
 """Reading demonstrations, and cutting the insertion from them."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -109,6 +110,7 @@ def test_a_faster_log_gives_the_same_insertion(read):
         (as_text(changed([0], 200)), "counts as a pause"),
         (as_text(changed([6], 57.3)), "csv:2: .*yaw_deg"),
         (as_text(changed([9], -1)), r"-6.0 N.*pressing down reads as \+z"),
+        (as_text(changed([9], 1000)), "fz_mN"),
         (as_text(changed([3], -1)), "with z up"),
         (as_text(descent()[:11]), "ends 10.0 mm below its highest point"),
         (as_text(descent()[:1]), "ends 0.0 mm below"),
@@ -120,6 +122,17 @@ def test_a_faster_log_gives_the_same_insertion(read):
 def test_a_bad_demonstration_is_explained(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_table_with_any_cells_changed_gives_numbers_or_a_message(read):
+    rng = np.random.default_rng(0)
+    odd = ["", "nan", "1e308", "-1e308", "1e-320", '"', "\0", "\n", "1,5", "9 mm", "9 N", "time"]
+    for _ in range(150):
+        rows = [line.split(",") for line in as_text(descent()).splitlines()]
+        for _ in range(2):
+            rows[rng.integers(len(rows))][rng.integers(13)] = odd[rng.integers(len(odd))]
+        with suppress(InputError):
+            assert np.abs(read("\n".join(map(",".join, rows)))).max() < 1e4
 
 
 def rewritten(path, changes):
@@ -154,6 +167,11 @@ def test_a_recording_gives_its_last_insertion_without_its_truth(tmp_path):
 def test_a_recording_of_no_insertion_is_refused(tmp_path, changes, message):
     with pytest.raises(InputError, match=message):
         read_insertions([rewritten(tmp_path / "run.mcap", changes)], 0.02)
+
+
+def test_a_recording_of_other_pins_than_the_scenes_is_refused():
+    with pytest.raises(InputError, match="its pins are 20 mm long, and the scene's 16 mm"):
+        read_insertions([SAMPLE], 0.016)
 
 
 def test_a_folder_stands_for_its_demonstrations(tmp_path):

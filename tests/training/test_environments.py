@@ -89,8 +89,6 @@ def test_an_exported_policy_acts_as_its_learner_does(tmp_path, name, task):
     actions = model(Observer(interface.observes, 1, 4).observe(truth.sim.cells, truth.aim))
     assert actions[:, : expected.shape[1]] == pytest.approx(expected, abs=1e-5)
     assert task == "pick" or (actions[:, 6] == -1).all()
-    with pytest.raises(InputError, match="exists already"):
-        export_policy(actor_of(learner), task, tmp_path / "mine")
 
 
 @pytest.mark.parametrize(
@@ -100,3 +98,10 @@ def test_a_network_of_another_shape_is_not_exported(tmp_path, sizes, message):
     with pytest.raises(InputError, match=message):
         export_policy(torch.nn.Linear(*sizes), "align", tmp_path / "mine")
     assert not list(tmp_path.iterdir())
+
+
+def test_exporting_replaces_no_model(tmp_path):
+    (tmp_path / "model.onnx").write_text("mine")
+    with pytest.raises(InputError, match="exists already"):
+        export_policy(torch.nn.Linear(37, 6), "align", tmp_path)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]

@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -18,11 +19,12 @@ from pegwright.runs import run_episode
 from pegwright.skills import Pose
 from pegwright.skills.demonstrated.imitation import ImitationManifest
 from pegwright.training.demonstrations.alignment import align
+from pegwright.training.demonstrations.controller import Controller
 from pegwright.training.demonstrations.demonstration import SCALES, VELOCITY, WRENCH
-from pegwright.training.demonstrations.graphs import Controller, save_model
 from pegwright.training.demonstrations.mixtures import regression
 from pegwright.training.demonstrations.primitive import fit_primitive
 from pegwright.training.demonstrations.spreadsheets import read_csv
+from pegwright.training.onnx_models import save_graph
 
 ROOT = Path(__file__).parents[2]
 SHOWN = ROOT / "examples" / "demonstrations"
@@ -41,12 +43,6 @@ def stepper(controller):
         return velocity, memory
 
     return step
-
-
-def learn(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main(["learn", *map(str, arguments)])
-    return ended.value.code
 
 
 def test_aligning_brings_a_touch_to_one_moment():
@@ -122,7 +118,8 @@ def learned(tmp_path_factory):
     page = (ROOT / "docs" / "demonstrations.md").read_text("utf-8")
     _, what, shown, option, name = shlex.split(re.search("pegwright (learn .*)", page)[1])
     out = tmp_path_factory.mktemp("learned") / name
-    assert learn(what, ROOT / shown, option, out) == 0
+    with pytest.raises(SystemExit, match="0"):
+        main(["learn", what, str(ROOT / shown), option, str(out)])
     return out
 
 
@@ -143,12 +140,12 @@ print([run_episode(f"assemble-{{method}}", "paper", 2).success for method in {ME
     assert result.stdout.endswith("[True, True, True]\n"), result.stderr
 
 
-@pytest.mark.parametrize(("speed", "cause"), [(0.0, "timed out"), (np.nan, "invalid action")])
+@pytest.mark.parametrize(("speed", "cause"), [(0.0, "timed out"), (np.inf, "invalid action")])
 def test_the_peg_moves_only_as_the_model_says(bench, speed, cause):
     steps = "product = MatMul(input, none) output = Add(product, speed)"
     controller = Controller(steps, {"none": np.zeros((12, 6)), "speed": speed}, memory=0)
-    facts = {"command": "", "scene": "", "seed": 0, "samples": 0, "demonstrations": 0}
-    save_model(controller, ImitationManifest(method="gmr", memory=0, **facts), bench.folder / "m")
+    manifest = ImitationManifest(method="gmr", memory=0, demonstrations=0)
+    save_graph(controller.graph(), manifest, bench.folder / "m")
     world = bench.world("mujoco", held=bench.hole.raised(0.007))
     leaf = 'GmrInsert: {hole: "{hole}", model: "{model}", cause: "{cause}"}'
     tree = bench.run(world, leaf, model=str(bench.folder / "m"))
@@ -166,14 +163,19 @@ def test_a_peg_that_lands_beside_the_bores_has_missed(bench, leaf):
     assert world.referee.safe
 
 
-def test_learning_replaces_no_model(learned, capsys):
-    assert learn("gmr", SHOWN, "--out", learned) == 2
-    assert "gmr exists already" in capsys.readouterr().err
+def test_learning_makes_the_models_that_are_missing_and_replaces_none(command, tmp_path):
+    def models():
+        return {path: path.read_bytes() for path in tmp_path.glob("mine/*/*")}
 
-
-def test_one_demonstration_is_enough_for_a_warning(tmp_path, capsys):
-    assert learn("all", SHOWN / "program-01.csv", "--out", tmp_path) == 0
-    assert "ten demonstrations are better than 1" in capsys.readouterr().err
+    shown = Path(shutil.copy(SHOWN / "program-01.csv", tmp_path))
+    line = ("learn", "all", shown, "--out", "mine")
+    assert "ten demonstrations are better than 1" in command(*line).stderr
+    first = models()
+    shutil.rmtree("mine/hmm")  # as after a kill
+    assert command(*line).returncode == 0
+    shutil.copy(SHOWN / "program-02.csv", shown)
+    assert "dmp exists already" in command(*line).stderr
+    assert (len(first), models()) == (6, first)
 
 
 def test_the_example_program_shows_an_insertion_like_the_shipped_ones(tmp_path):

@@ -9,7 +9,6 @@ import numpy as np
 import pytest
 import torch
 
-from pegwright.cli.main import main
 from pegwright.models import load_model
 from pegwright.runs import run_episode
 from pegwright.sim.scene_file import load_scene
@@ -29,12 +28,6 @@ def learner_of(name, samples, seed=0):
     learner = STRATEGIES[name].learner(env, samples, seed)
     learner.gradient_steps = 1
     return learner
-
-
-def train_strategy_command(*arguments):
-    with pytest.raises(SystemExit) as stop:
-        main(["train-strategy", *map(str, arguments)])
-    return stop.value.code
 
 
 def test_an_untrained_residual_adds_nothing():
@@ -95,11 +88,10 @@ def test_dqn_goes_on_after_ctrl_c_and_its_graph_gives_the_best_valued_motion(tmp
     assert (model(readings)[:, 6] == -1).all()  # the hand stays shut
 
 
-def test_the_manuals_command_trains_a_model_that_its_tree_uses(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_the_manuals_command_trains_a_model_that_its_tree_uses(command, tmp_path):
     page = (Path(__file__).parents[2] / "docs" / "other-learners.md").read_text("utf-8")
-    arguments = shlex.split(re.search("pegwright train-strategy (.*)", page)[1])
-    assert train_strategy_command(*arguments, "--samples", 200) == 0
+    arguments = shlex.split(re.search("pegwright (train-strategy .*)", page)[1])
+    assert command(*arguments, "--samples", 200).returncode == 0
     model = tmp_path / "mine" / "residual"
     assert json.loads((model / "manifest.json").read_text())["command"] == (
         "pegwright train-strategy residual --scene paper --seed 0 --samples 200 --out DIR"
@@ -108,20 +100,6 @@ def test_the_manuals_command_trains_a_model_that_its_tree_uses(tmp_path, monkeyp
     assert episode.models["residual"]["path"] == str(model)
 
     graph = (model / "model.onnx").read_bytes()
-    assert train_strategy_command(*arguments, "--samples", 200) == 0
-    assert "Already trained" in capsys.readouterr().out
-    assert train_strategy_command(*arguments, "--samples", 300) == 2
-    assert "belongs to another run" in capsys.readouterr().err
+    assert "Already trained" in command(*arguments, "--samples", 200).stdout
+    assert "belongs to another run" in command(*arguments, "--samples", 300).stderr
     assert (model / "model.onnx").read_bytes() == graph
-
-
-def test_a_folder_that_no_run_made_is_left_alone(tmp_path, capsys):
-    (tmp_path / "sac").mkdir()
-    assert train_strategy_command("sac", "--out", tmp_path) == 2
-    assert "exists already" in capsys.readouterr().err
-
-
-def test_an_unknown_strategy_is_answered_with_the_known_ones(tmp_path, capsys):
-    assert train_strategy_command("ddpg", "--out", tmp_path) == 2
-    message = capsys.readouterr().err
-    assert all(repr(name) in message for name in STRATEGIES)

@@ -3,6 +3,7 @@
 import json
 import re
 import runpy
+import shlex
 import shutil
 import sys
 from dataclasses import replace
@@ -13,7 +14,6 @@ import onnx
 import pytest
 
 from pegwright.cell.pose import Pose
-from pegwright.cli.main import main
 from pegwright.errors import InputError
 from pegwright.runs import run_episode
 from pegwright.sim.scene_file import load_scene
@@ -63,23 +63,17 @@ def test_a_peg_that_stands_elsewhere_is_not_placed(bench):
     assert tree.root.status is Status.FAILURE
 
 
-def test_train_learns_a_plug_ins_task_and_notices_when_it_changes(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
+def test_train_learns_a_plug_ins_task_and_notices_when_it_changes(command, tmp_path):
     plugin = Path(shutil.copy(EXAMPLE / "place.py", tmp_path))
-
-    def train():
-        with pytest.raises(SystemExit) as end:
-            main(["train", "place", "--plugin", "place.py", "--from", PLACE, *more])
-        return end.value.code
-
-    more = ["--samples", "96", "--cells", "4", "--out", "mine", "--workers", "1"]
-    assert train() == 0
+    line = shlex.split(
+        "train place --plugin place.py --samples 96 --cells 4 --out mine --workers 1"
+    )
+    assert command(*line, "--from", PLACE).returncode == 0
     manifest = json.loads(Path("mine/place/manifest.json").read_text())
     assert "--plugin place.py --from" in manifest["command"]
     assert manifest["interface"]["ends"] == "released"
     plugin.write_text(plugin.read_text().replace("0.06", "0.07"))
-    assert train() == 2
-    assert "has changed since" in capsys.readouterr().err
+    assert "has changed since" in command(*line, "--from", PLACE).stderr
 
 
 def test_the_stable_baselines_example_runs_its_model_in_a_tree(tmp_path, monkeypatch, capsys):
@@ -100,6 +94,11 @@ def test_the_stable_baselines_example_runs_its_model_in_a_tree(tmp_path, monkeyp
         ("budget =", "name = 'insert'\n    budget =", r"and so has .*insert\.py:\d+"),
         ("budget =", "name = '../up'\n    budget =", "cannot have the name"),
         ("budget =", "scales = {'wrench': [5]}\n    budget =", "each of 6 positive numbers"),
+        ("budget =", "centres = {'tool_height': [np.nan]}\n    budget =", "Give 1 numbers"),
+        ("budget =", "grasp_spred = 0\n    budget =", "Did you mean 'grasp_spread'"),
+        ("budget =", "grasp_spread = 0.003\n    budget =", "grasp_spread = 0.003"),
+        ("120_000", "1e5", r"budget.samples = 100000.0\. .* integer"),
+        ("120_000", "9, horizon=0", r"budget.horizon = 0\. .* 1"),
         ('"spring"', '"sprung"', "'sprung' cannot be observed"),
         ("self.start_holding", "print", r":\d+: PullOut.start reset no cell"),
         ("self.aim.goal.vector[ids] =", "_ =", "set no goal"),

@@ -1,6 +1,8 @@
+import cv2
 import numpy as np
 import pytest
 
+from pegwright.cell.camera import to_pixels
 from pegwright.errors import InputError
 from pegwright.sim.scene_file import load_scene
 from pegwright.training.photographs import layouts_from, read_labels
@@ -13,6 +15,7 @@ def read(tmp_path):
     def read(text):
         for name in ("a.png", "b.jpg"):
             (tmp_path / name).write_bytes(b"not yet a picture")
+        (tmp_path / "._Poses.CSV").touch()  # as macOS leaves on a stick
         (tmp_path / "Poses.CSV").write_bytes(text.encode())
         return read_labels(tmp_path, load_scene("camera"))
 
@@ -23,6 +26,7 @@ def read(tmp_path):
     "text",
     [
         CLEAN,
+        CLEAN.replace("a.png", ".\\a.png").replace("\n", "\r"),
         "\ufeffPoses, March;;;\r\n;;;\r\nPicture;X;Y;Yaw\r\n"
         "A.PNG;0,5;-0,125;0,1\r\n\r\nb.jpg;0,45;0,1;-0,2\r\n;;;",
         "Yaw, File, Hole X [mm], hole_y_mm, Note\n"
@@ -50,12 +54,28 @@ def test_a_table_reads_as_spreadsheets_save_it(read, text):
         (CLEAN.replace("b.jpg", "a.png"), r"CSV:3: 'a.png' has a row already"),
         (CLEAN.replace("yaw", "angle"), r"CSV:1: add a column headed 'hole_yaw'"),
         ("picture,x,y,yaw\n", "no rows"),
+        ("picture,x,y,yaw\na.png,,,\n", "gives no pose"),
+        (CLEAN.replace("b.jpg", "b" * 300), "CSV:3: there is no picture"),
+        ("picture,x_mm,y,yaw\na.png,?,0,0", "Write a number of mm"),
+        ("picture,x,y,yaw\ns,,,\na.png,0.5,0,0", "add a column headed 'picture'"),
         ("", "no row of headings"),
     ],
 )
 def test_a_bad_row_is_named(read, text, message):
     with pytest.raises(InputError, match=message):
         read(text)
+
+
+def test_a_layout_holds_the_labelled_place_and_the_pixels_about_it(bench):
+    scene, frame = load_scene("camera"), np.zeros((720, 1280), np.uint8)
+    column, row = to_pixels(scene.camera.projection, np.array([[0.55, 0.1, 0.025]]))[0].astype(int)
+    frame[row, column] = 255
+    cv2.imwrite(str(bench.folder / "a.png"), frame)
+    bench.write("poses.csv", "picture,x_mm,y_mm,yaw\na.png,550,100,0")
+    [layout] = layouts_from(read_labels(bench.folder, scene), scene)
+    assert (layout.places[0].tolist(), layout.present.tolist()) == ([0.55, 0.1, 0], [True, False])
+    around_the_hole = layout.pictures[1]
+    assert np.argwhere(around_the_hole)[0] / around_the_hole.shape == pytest.approx(0.5, abs=0.05)
 
 
 def test_an_unreadable_picture_is_named(read):

@@ -1,7 +1,7 @@
 """Scores recognisers on episodes that none of them was trained on."""
 
 import time
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,13 +53,13 @@ class Comparison:
 
 
 def compare(
-    recognisers: Mapping[str, tuple[Recogniser, float]], episodes: Mapping[int, Readings]
+    recognisers: Iterable[tuple[str, tuple[Recogniser, float]]], episodes: Mapping[int, Readings]
 ) -> Comparison:
-    """Each recogniser comes with its time of training, and each episode under its seed."""
+    """Each recogniser comes with its name and time of training, and each episode with its seed."""
     truth = label(np.concatenate([episode.facts for episode in episodes.values()]))
     probing = np.concatenate([[is_probing(seed)] * len(e.facts) for seed, e in episodes.items()])
     scores = {}
-    for name, (recogniser, training_s) in recognisers.items():
+    for name, (recogniser, training_s) in recognisers:
         began = time.process_time()
         answers = np.concatenate([_answers(recogniser, episode) for episode in episodes.values()])
         reading_ms = 1000 * (time.process_time() - began) / len(truth)

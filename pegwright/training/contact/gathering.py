@@ -12,6 +12,7 @@ from pegwright.cell.cell import Cell
 from pegwright.cell.command import PERIOD
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array, Pose
+from pegwright.errors import InputError
 from pegwright.perception.contact.senses import sense
 from pegwright.perception.contact.states import STATES
 from pegwright.sim.scene import Scene
@@ -60,6 +61,11 @@ def gather(scene: Scene, seed: int) -> Readings:
                 break
             senses.append(sense(cell, hole))
             facts.append(witness.facts())
+    if not facts:
+        raise InputError(
+            f"The peg slipped from the hand at the start of the episode with seed {seed}. "
+            "Give a scene with a lighter part, or more `finger_friction`."
+        )
     return Readings(np.array(senses), np.array(facts))
 
 

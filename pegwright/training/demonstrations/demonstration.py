@@ -22,6 +22,7 @@ _LONGEST_MOVING = 60.0  # s: aligning takes time as its square
 _START_HEIGHT = 5 * MM  # above the block: just under where `Align` leaves the peg
 _LEAST_PRESS = 2.0  # N
 _FURTHEST, _MOST_TURNED = 2.0, 0.8  # m and rad: beyond these the units are wrong
+_STRONGEST = 1000.0  # N or Nm, and likewise
 _STILL = np.repeat([0.5 * MM, 0.005], 3)  # a second
 # A peg that is pressed on something stands still, but the hand means it to go down. Without this
 # much velocity [m/s] for each newton, a model would learn to stop pushing at the first touch.
@@ -37,6 +38,7 @@ class Demonstration:
     times: Array
     tool: Pose
     wrench: Array
+    pin_length: float | None = None  # where the source tells it
 
 
 def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
@@ -44,13 +46,14 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
 
     The last pose gives the frame: it tells where the bores are better than any estimate.
     """
+    if shown.pin_length and shown.pin_length != pin_length:
+        raise InputError(
+            f"{shown.source}: its pins are {shown.pin_length / MM:g} mm long, and the scene's "
+            f"{pin_length / MM:g} mm. Give the --scene of its part."
+        )
+    _check_units(shown)
     seated = shown.tool[-1]
     pose = pose_from_seat(shown.tool, seated)
-    if (way := np.abs(pose[:, :3]).max()) > _FURTHEST:
-        raise InputError(
-            f"{shown.source}: the tool moves by {way:.3g} m. "
-            "For other units, head the columns as in z_mm."
-        )
     start = max(np.flatnonzero(pose[:, 2] >= pin_length + _START_HEIGHT), default=0)
     times = shown.times
     _check_motion(shown.source, times[start:], pose[start:], pin_length)
@@ -68,6 +71,19 @@ def cut_insertion(shown: Demonstration, pin_length: float) -> Array:
     velocity[:, 2] -= _PRESSING * rows[:, WRENCH][:, 2]
     insertion: Array = np.hstack([rows, velocity])[kept]
     return insertion
+
+
+def _check_units(shown: Demonstration) -> None:
+    if (way := np.abs(shown.tool.position - shown.tool.position[-1]).max()) > _FURTHEST:
+        raise InputError(
+            f"{shown.source}: the tool moves by {way:.3g} m. "
+            "For other units, head the columns as in z_mm."
+        )
+    if (load := np.abs(shown.wrench).max()) > _STRONGEST:
+        raise InputError(
+            f"{shown.source}: the wrench reaches {load:.3g} N or Nm. "
+            "For other units, head the columns as in fz_mN and tz_Nmm."
+        )
 
 
 def _check_motion(source: Path, times: Array, pose: Array, pin_length: float) -> None:

@@ -16,8 +16,8 @@ from hmmlearn.hmm import GaussianHMM
 from sklearn.mixture import GaussianMixture
 
 from pegwright.cell.pose import Array, Ids
+from pegwright.training.demonstrations.controller import Controller
 from pegwright.training.demonstrations.demonstration import POSE, SCALES, VELOCITY, WRENCH
-from pegwright.training.demonstrations.graphs import Controller
 
 _COLUMNS = np.arange(len(SCALES))
 _GAUSSIANS, _STAGES = 2, 5

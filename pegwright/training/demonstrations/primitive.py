@@ -16,8 +16,8 @@ from sklearn.linear_model import Ridge
 from pegwright.cell.command import PERIOD
 from pegwright.cell.parts import MM
 from pegwright.cell.pose import Array
+from pegwright.training.demonstrations.controller import Controller
 from pegwright.training.demonstrations.demonstration import POSE, WRENCH
-from pegwright.training.demonstrations.graphs import Controller
 
 _FREQUENCY = 8.0  # rad/s: an error at the start has gone before the pins meet the block
 _FADING = 2.0

@@ -23,7 +23,8 @@ def read_recorded(path: Path) -> Demonstration:
     holes = [found.pose for found in recording.all(Estimate) if found.part == "hole"]
     if not holes:
         raise InputError(f"{path}: its tree never found the hole. Record one with LocateHole.")
-    part, states = recording.scene.part, recording.all(State)
+    states, parts = recording.all(State), list(recording.scene.kit.values())
+    part = parts[states[-1].part if states else 0]  # of a kit, the last that was put in
     tool = np.array([state.tool for state in states]).reshape(-1, 6)
     # A command holds for the period that follows its state.
     widths = [command.hand_width for command in recording.all(Command)]
@@ -39,4 +40,4 @@ def read_recorded(path: Path) -> Demonstration:
     wrench = np.array([state.wrench for state in states[carried]])
     if not np.isfinite([tool[carried], wrench]).all() or not (np.diff(times) > 0).all():
         raise InputError(f"{path}: its readings are damaged. Leave it out.")
-    return Demonstration(path, times, Pose(tool[carried]), wrench)
+    return Demonstration(path, times, Pose(tool[carried]), wrench, part.pin_length)

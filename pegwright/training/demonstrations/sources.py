@@ -1,5 +1,6 @@
 """Finds and reads the demonstrations that a user names."""
 
+import os
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
@@ -15,9 +16,9 @@ _READERS = {".csv": read_csv, ".tsv": read_csv, ".mcap": read_recorded}
 
 def find_demonstrations(names: Sequence[Path]) -> list[Path]:
     """A folder stands for the demonstrations in it. A file that is named twice counts once."""
-    files: dict[Path, Path] = {}
+    files: dict[str, Path] = {}
     for name in names:
-        if not name.exists():
+        if not os.path.lexists(name):
             raise InputError(f"{name}: no such file or folder.")
         found = sorted(name.glob("[!.]*")) if name.is_dir() else [name]
         found = [path for path in found if path.suffix.lower() in _READERS]
@@ -25,7 +26,7 @@ def find_demonstrations(names: Sequence[Path]) -> list[Path]:
             raise InputError(
                 f"{name} holds no demonstrations. Give .csv or .mcap files, or a folder of them."
             )
-        files |= {path.resolve(): path for path in found}
+        files |= {os.path.realpath(path): path for path in found}
     if len(files) > MOST_DEMONSTRATIONS:
         raise InputError(
             f"These are {len(files)} demonstrations. Give at most {MOST_DEMONSTRATIONS}; "

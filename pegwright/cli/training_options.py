@@ -1,0 +1,82 @@
+"""Options and steps that the commands which train share."""
+
+import shlex
+import sys
+import time
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from pegwright.cli.run_options import progress_bar
+
+if TYPE_CHECKING:
+    from pegwright.training.files import Report, Run
+
+MOST_SAMPLES = 10**12
+_LONGEST_SILENCE = 60  # s
+
+Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for models and their training.")]
+Layouts = Annotated[
+    int, typer.Option(min=8, max=100_000, help="How many layouts of the cell to take pictures of.")
+]
+
+
+def command_line(*words: object, **options: object) -> str:
+    """For a manifest. An option that is None is left out, and one that is a list is repeated."""
+    line = ["pegwright", *words]
+    for option, values in (options | {"out": "DIR"}).items():
+        for value in values if isinstance(values, list) else [values]:
+            line += [] if value is None else [f"--{option}", value]
+    return shlex.join(map(str, line))
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        print("Stopped. Run the same command to go on from here.", file=sys.stderr)
+        raise
+
+
+def unfinished(runs: "Collection[Run]") -> "list[Run]":
+    """Raises if any of them would meet another run's files, before the first has begun."""
+    left = [run for run in runs if not run.is_finished()]
+    for run in runs:
+        if run not in left:
+            print(f"Already trained: {run.model}")
+    return left
+
+
+def carry_out(run: "Run", train: "Callable[[Report], None]", threads: int) -> None:
+    import torch
+
+    torch.set_num_threads(threads)
+    with run.claimed(), resumable():
+        if unfinished([run]):  # another command may have done it meanwhile
+            curves = f"tensorboard --logdir {shlex.quote(str(run.work))}"
+            print(f"Training {run.name}. Curves: {curves}", flush=True)
+            with _progress(run.name) as report:
+                train(report)
+            print(f"Saved {run.model}", flush=True)
+
+
+@contextmanager
+def _progress(name: str) -> "Iterator[Report]":
+    """A bar on a terminal. A log file gets a line for each tenth, and for each minute between."""
+    tenths, printed = 0, time.monotonic()
+    with progress_bar() as bar:
+        task = bar.add_task(name, total=None, note="")
+
+        def report(done: int, total: int, note: str) -> None:
+            nonlocal tenths, printed
+            bar.update(task, completed=min(done, total), total=total, note=note)
+            due = 10 * done // total > tenths or time.monotonic() > printed + _LONGEST_SILENCE
+            if due and not bar.console.is_terminal:
+                tenths, printed = 10 * done // total, time.monotonic()
+                print(f"{name}: {done:,} of {total:,} samples, {note}", file=sys.stderr)
+
+        yield report
