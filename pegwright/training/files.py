@@ -96,7 +96,7 @@ class Run:
 
         try:
             yield save_if_due
-        except KeyboardInterrupt:
+        except (KeyboardInterrupt, SystemExit):
             self._save(state())
             raise
         self._save(state())

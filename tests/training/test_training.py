@@ -11,7 +11,7 @@ from pegwright.sim.scene_file import load_scene
 from pegwright.sim.simulation import Simulation
 from pegwright.training.episodes import Episodes
 from pegwright.training.files import Run
-from pegwright.training.locate import info_nce
+from pegwright.training.locate import NETWORKS, info_nce, train_close, train_wide
 from pegwright.training.ppo import train_policy
 from pegwright.training.scenes import scene_of_one_part
 from pegwright.training.tasks import TASKS
@@ -52,14 +52,16 @@ def test_a_kit_of_one_trains_on_the_close_fit_that_the_task_asks_for(bench):
     assert [part.clearance_mm for part in close.kit.values()] == [0.1]
 
 
-def test_an_estimator_trains_from_rendered_pictures(command, tmp_path):
+def test_an_estimator_trains_from_rendered_pictures(command, tmp_path, monkeypatch):
     def stamps():
         return {path: path.stat().st_mtime_ns for path in tmp_path.glob("mine/training/pic*/*")}
 
+    monkeypatch.setitem(NETWORKS, "locate-wide", (train_wide, 4000))
+    monkeypatch.setitem(NETWORKS, "locate-close", (train_close, 64))
     small = ("--out", "mine", "--layouts", 8, "--workers", 1)
     assert command("pictures", *small).returncode == 0
     rendered = stamps()
-    assert command("train", "locate", *small, "--samples", 4000).returncode == 0
+    assert command("train", "locate", *small).returncode == 0
     assert (len(rendered), stamps()) == (8, rendered)
     # Guessing the middle of the table would be 140 mm off.
     assert curve(tmp_path / "mine/training/locate-wide", "error_mm")[-1][1] < 50
