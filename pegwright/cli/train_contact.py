@@ -48,7 +48,7 @@ def command(
             "are kept for evaluation. Give a lower --seed."
         )
     with missing_extra("strategies"):
-        from threadpoolctl import threadpool_limits
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
         from pegwright.training.contact.comparison import compare
         from pegwright.training.contact.data_set import DataSet
