@@ -6,7 +6,7 @@ from typing import Literal, Protocol
 from pegwright.cell.arm import Arm
 from pegwright.cell.parts import Part
 from pegwright.cell.pose import Array, Ids, Pose
-from pegwright.errors import missing_extra
+from pegwright.errors import InputError, missing_extra, quoted
 from pegwright.sim.setup import Setup
 
 EngineName = Literal["bullet", "mujoco"]
@@ -55,6 +55,8 @@ def open_engine(name: EngineName, arm: Arm, parts: Sequence[Part], cells: int) -
         from pegwright.sim.bullet import BulletEngine
 
         return BulletEngine(arm, parts, cells)
+    if name != "mujoco":
+        raise InputError(f"There is no engine {quoted(name)}. Choose bullet or mujoco.")
     with missing_extra("mujoco"):
         from pegwright.sim.mujoco import MujocoEngine
     return MujocoEngine(arm, parts, cells)

@@ -9,6 +9,7 @@ from pegwright.errors import InputError, make_folder
 from pegwright.runs import Episode, Evaluation, Experiment, Runner, summarise
 from pegwright.runs.results import Results
 from pegwright.training.reproduction.experiments import Training, Trial
+from pegwright.whole_files import replacing, writing
 
 SCENE = "paper"  # of every training
 _TREES = Path(__file__).with_name("trees.yaml")
@@ -80,6 +81,5 @@ class Folder:
 
 
 def _write_whole(path: Path, text: str) -> None:
-    partial = path.with_suffix(".partial")
-    partial.write_text(text, encoding="utf-8")
-    partial.replace(path)
+    with replacing(path) as new, writing(path):
+        new.write_text(text, encoding="utf-8")

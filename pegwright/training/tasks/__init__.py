@@ -1,12 +1,11 @@
 """The tasks behind the shipped policies, and those that plug-ins bring."""
 
-import difflib
 import inspect
 from collections.abc import Collection, Sequence
 from pathlib import Path
 from types import ModuleType
 
-from pegwright.errors import InputError, quoted
+from pegwright.errors import InputError, quoted, suggest
 from pegwright.training.task import Task
 from pegwright.training.task_checks import check_task, place_of
 from pegwright.training.tasks.align import AlignTask
@@ -43,9 +42,8 @@ def find_task(task: str | type[Task], plugins: Sequence[str | Path] = ()) -> typ
 
 
 def unknown_task(name: str, choices: Collection[str]) -> InputError:
-    near = difflib.get_close_matches(name.lower(), choices, 1)
     return InputError(
-        f"Cannot train {quoted(name)}.{f' Did you mean {near[0]!r}?' if near else ''} "
+        f"Cannot train {quoted(name)}.{suggest(name, choices)} "
         f"Choose one of {', '.join(choices)}, or give the plug-in that defines it."
     )
 
