@@ -9,8 +9,7 @@ import typer
 
 from pegwright.cell.command import PERIOD
 from pegwright.cli import run_options as options
-from pegwright.cli.training_options import command_line
-from pegwright.errors import missing_extra
+from pegwright.cli.training_options import command_line, loading
 from pegwright.skills.demonstrated.imitation import ImitationManifest, Method
 from pegwright.training.demonstrations.demonstration import WRENCH
 from pegwright.training.demonstrations.sources import find_demonstrations, read_insertions
@@ -33,6 +32,13 @@ def command(
     methods: tuple[Method, ...] = get_args(Method) if what == "all" else (what,)
     pin_length = scene_of_one_part(scene).part.pin_length
     files = find_demonstrations(demonstrations)
+    with loading("strategies"):
+        from pegwright.training.demonstrations import alignment, mixtures, primitive
+        from pegwright.training.onnx_models import check_place, save_graph
+    lines = {m: command_line("learn", m, *demonstrations, scene=scene, seed=seed) for m in methods}
+    for method, line in lines.items():
+        check_place(out / method, ImitationManifest, line)
+
     insertions = read_insertions(options.with_progress(files, len(files), "Reading"), pin_length)
     for path, rows in zip(files, insertions, strict=True):
         force = rows[:, WRENCH][:, 2].max()
@@ -40,12 +46,6 @@ def command(
     if len(files) < _ENOUGH:
         print(f"Warning: ten demonstrations are better than {len(files)}.", file=sys.stderr)
 
-    with missing_extra("strategies"):
-        from pegwright.training.demonstrations import alignment, mixtures, primitive
-        from pegwright.training.onnx_models import check_place, save_graph
-    lines = {m: command_line("learn", m, *demonstrations, scene=scene, seed=seed) for m in methods}
-    for method, line in lines.items():
-        check_place(out / method, ImitationManifest, line)
     aligned = alignment.align(insertions)
     if (seconds := aligned.shape[1] * PERIOD) > _SLOW:
         advice = "If the leaf times out, raise its `timeout`."

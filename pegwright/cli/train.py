@@ -17,10 +17,11 @@ from pegwright.cli.training_options import (
     Out,
     carry_out,
     command_line,
+    loading,
     unfinished,
 )
 from pegwright.cli.tree_options import Plugins
-from pegwright.errors import InputError, missing_extra, quoted
+from pegwright.errors import InputError, quoted
 from pegwright.runs.workers import available_cores
 from pegwright.training import photographs
 from pegwright.training.pictures import LAYOUTS
@@ -130,7 +131,7 @@ def _train_policies(
     scene = scene_of_one_part(terms.scene)
     for task in tasks.values():
         check_batch(task, cells or task.budget.cells)
-    with missing_extra("train"):
+    with loading("train"):
         from pegwright.training.files import Run
         from pegwright.training.fine_tuning import Origin
         from pegwright.training.ppo import train_policy
@@ -157,7 +158,7 @@ def _train_policies(
 def _train_estimator(terms: _Terms, layouts: int, pictures: Path | None) -> None:
     scene = scene_of_one_part(terms.scene)
     labels = photographs.read_labels(pictures, scene) if pictures else {}
-    with missing_extra("train"):
+    with loading("train"):
         from pegwright.training.files import Run
         from pegwright.training.locate import NETWORKS
 

@@ -8,8 +8,8 @@ from typing import Annotated
 import typer
 
 from pegwright.cli import run_options as options
-from pegwright.cli.training_options import command_line, resumable
-from pegwright.errors import InputError, missing_extra
+from pegwright.cli.training_options import command_line, loading, resumable
+from pegwright.errors import InputError
 from pegwright.models import load_model
 from pegwright.perception.contact import features
 from pegwright.perception.contact.recognisers import ContactManifest, Recogniser, TrainedRecogniser
@@ -47,7 +47,7 @@ def command(
             f"These episodes would reach seed {max(seeds):,}, and those from {PUBLISHED_SEED:,} "
             "are kept for evaluation. Give a lower --seed."
         )
-    with missing_extra("strategies"):
+    with loading("strategies"):
         from threadpoolctl import threadpool_limits  # type: ignore[import-untyped, unused-ignore]
 
         from pegwright.training.contact.comparison import compare

@@ -7,8 +7,14 @@ from typing import Annotated, Literal
 import typer
 
 from pegwright.cli import run_options as options
-from pegwright.cli.training_options import MOST_SAMPLES, Out, carry_out, command_line, unfinished
-from pegwright.errors import missing_extra
+from pegwright.cli.training_options import (
+    MOST_SAMPLES,
+    Out,
+    carry_out,
+    command_line,
+    loading,
+    unfinished,
+)
 from pegwright.training.scenes import scene_of_one_part
 
 SAMPLES = 60_000
@@ -31,7 +37,7 @@ def command(
 ) -> None:
     """Train an insertion into DIR. After Ctrl-C, the same command goes on from where it stopped."""
     loaded = scene_of_one_part(scene)
-    with missing_extra("strategies"):
+    with loading("strategies"):
         from pegwright.training.files import Run
         from pegwright.training.learners.strategies import STRATEGIES
         from pegwright.training.learners.trainer import train_strategy

@@ -9,8 +9,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.console import Console
 
 from pegwright.cli.run_options import progress_bar
+from pegwright.errors import missing_extra
 
 if TYPE_CHECKING:
     from pegwright.training.files import Report, Run
@@ -31,6 +33,13 @@ def command_line(*words: object, **options: object) -> str:
         for value in values if isinstance(values, list) else [values]:
             line += [] if value is None else [f"--{option}", value]
     return shlex.join(map(str, line))
+
+
+@contextmanager
+def loading(extra: str) -> Iterator[None]:
+    """Around the imports of an extra's libraries, which take seconds."""
+    with missing_extra(extra), Console(stderr=True).status("Loading"):
+        yield
 
 
 @contextmanager
