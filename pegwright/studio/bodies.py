@@ -1,14 +1,14 @@
 """The cell's bodies as indexed triangles, for views that are drawn in a browser."""
 
-import re
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import numpy as np
+import trimesh
 
-from pegwright.cell.arm import Arm
-from pegwright.cell.panda import PANDA
-from pegwright.cell.pose import Array, Ids
+from pegwright.cell.arm import Arm, Visual
+from pegwright.cell.panda import MESHES
+from pegwright.cell.pose import Array, Ids, Pose
 from pegwright.sim import meshes
 from pegwright.sim.arm_meshes import (
     HAND_VISUALS,
@@ -23,6 +23,7 @@ Colour = tuple[int, int, int]
 
 _PEG, _BLOCK, _BORES = (234, 138, 36), (84, 124, 178), (34, 50, 76)
 _WHITE, _DARK = (238, 240, 243), (62, 66, 72)
+_COARSE_GRID = 0.015  # m
 
 
 @dataclass(frozen=True)
@@ -46,13 +47,15 @@ def body_meshes(scene: Scene) -> list[list[Mesh]]:
 
 
 def arm_meshes(arm: Arm, coarse: bool) -> list[list[Mesh]]:
-    """For each of `arm_frames`. The coarse ones are the collision hulls: 3,000 triangles in all.
+    """For each of `arm_frames`. A link is a plain bar if its files cannot be read here.
 
-    A page may be opened far from the URDF's meshes, so arms other than the Panda are plain bars.
+    The coarse ones have a few thousand triangles in all.
     """
-    bars = [] if arm == PANDA else [[_indexed(bar, _WHITE)] for bar in link_bars(arm)]
-    visuals = *(() if bars else (visual for (visual,) in link_visuals(arm))), *HAND_VISUALS
-    return bars + [_read_obj(collision_file(v) if coarse else find_file(v.file)) for v in visuals]
+    links = [
+        [mesh for visual in visuals for mesh in _read(visual, coarse)] or [_indexed(bar, _WHITE)]
+        for visuals, bar in zip(link_visuals(arm), link_bars(arm), strict=True)
+    ]
+    return links + [_read(visual, coarse) for visual in HAND_VISUALS]
 
 
 def _indexed(triangles: Array, colour: Colour) -> Mesh:
@@ -60,18 +63,32 @@ def _indexed(triangles: Array, colour: Colour) -> Mesh:
     return Mesh(corners, np.arange(len(corners)).reshape(-1, 3), colour)
 
 
-def _read_obj(path: Path) -> list[Mesh]:
-    """The white faces and the dark ones. The Panda's files hold only triangles."""
-    text, library = path.read_text(), path.with_suffix(".mtl")
-    materials = library.read_text() if library.exists() else ""
-    greens = dict(re.findall(r"newmtl (\S+).*?\nKd \S+ (\S+)", materials, re.DOTALL))
-    vertices = np.array(re.findall(r"\nv +(\S+) (\S+) (\S+)", text), dtype=float)
-    faces: dict[Colour, list[tuple[str, ...]]] = {}
-    for section in text.split("\nusemtl "):
-        colour = _DARK if float(greens.get(section.split(maxsplit=1)[0], 1)) < 0.5 else _WHITE
-        faces.setdefault(colour, []).extend(re.findall(r"\nf +(\d+)\S* (\d+)\S* (\d+)", section))
-    return [
-        Mesh(vertices, np.array(corners, dtype=np.intp) - 1, colour)
-        for colour, corners in faces.items()
-        if corners
-    ]
+def _read(visual: Visual, coarse: bool) -> list[Mesh]:
+    """A mesh for each of the file's materials."""
+    has_hull = coarse and visual.file.startswith(MESHES)
+    try:
+        file = collision_file(visual) if has_hull else find_file(visual.file)
+        pieces: list[Any] = trimesh.load_scene(file, process=False).dump()
+        scaled = [piece.apply_scale(visual.scale) for piece in pieces]
+        origin = Pose.at(*visual.origin)
+        found = [Mesh(origin.apply(p.vertices), np.array(p.faces), _colour(p)) for p in scaled]
+    except Exception:  # each format's reader has errors of its own
+        return []
+    found = [mesh for mesh in found if np.isfinite(mesh.vertices).all()]
+    return [_thinned(mesh) for mesh in found] if coarse and not has_hull else found
+
+
+def _colour(piece: Any) -> Colour:
+    is_dark = piece.visual.kind == "texture" and piece.visual.material.main_color[:3].max() < 100
+    return _DARK if is_dark else _WHITE
+
+
+def _thinned(mesh: Mesh) -> Mesh:
+    """The vertices in each cube of a grid become one, and triangles that collapse are dropped."""
+    cubes = np.round(mesh.vertices / _COARSE_GRID)
+    _, merged, counts = np.unique(cubes, axis=0, return_inverse=True, return_counts=True)
+    merged, sums = merged.ravel(), np.zeros((len(counts), 3))
+    np.add.at(sums, merged, mesh.vertices)
+    faces = merged[mesh.faces]
+    whole = (faces != np.roll(faces, 1, axis=1)).all(1)
+    return Mesh(sums / counts[:, None], np.unique(faces[whole], axis=0), mesh.colour)
