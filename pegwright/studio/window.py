@@ -1,6 +1,6 @@
 """Shows an episode in PyBullet's window, at real speed."""
 
-import os
+import subprocess
 import sys
 import time
 
@@ -14,15 +14,19 @@ from pegwright.trees import Tree
 
 _FRAMES_A_PERIOD = 2
 _LONGEST_LAG = 0.5  # s
+_OPEN_A_WINDOW = "import os, pybullet; os._exit(pybullet.connect(pybullet.GUI) < 0)"
 
 
 class SimulatorWindow:
     """A watcher. Closing the window interrupts the run, as Ctrl-C does."""
 
     def __init__(self) -> None:
-        if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        # PyBullet ends its whole process if it has no display or no OpenGL, so another one tries.
+        trial = subprocess.run([sys.executable, "-Pc", _OPEN_A_WINDOW], capture_output=True)
+        if trial.returncode:
             raise InputError(
-                "--gui needs a display, and there is none. Use `pegwright studio`, or --video FILE."
+                "--gui needs a display with OpenGL, and PyBullet finds none. "
+                "Use `pegwright studio`, or --video FILE."
             )
         self._stage: Stage | None = None
         self._before: Snapshot | None = None
@@ -54,5 +58,7 @@ class SimulatorWindow:
             stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
             stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_SHADOWS, 0)
             stage.client.resetDebugVisualizerCamera(0.6, 55, -25, (0.42, 0, 0.22))
+            stage.show(world.snapshot())
+            stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_RENDERING, 1)
         self._due = time.monotonic()
         return stage
