@@ -12,9 +12,10 @@ from pegwright.cell.parts import MM
 
 
 def check_driver(open_driver: Callable[[], Driver]) -> None:
-    """Moves the arm, within 0.1 m of home, and the hand. Raises AssertionError for a broken rule.
+    """Moves the arm, within 0.15 m of home, and the hand.
 
-    The arm must start at home with an empty, open hand, and nothing in its way.
+    The arm must start at home with an empty, open hand, and nothing in its way. A broken rule
+    raises AssertionError.
     """
     with closing(open_driver()) as driver:
         for rule in (_starts, _keeps_time, _rests, _moves, _stops, _ignores_nonsense, _grips):
