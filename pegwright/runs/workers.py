@@ -6,8 +6,9 @@ import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from operator import length_hint
 from typing import Any, Generic, Protocol, TypeVar
@@ -21,6 +22,7 @@ Result = TypeVar("Result")
 ATTEMPTS = 3
 _JOBS_AHEAD = 16  # for each worker: how far results may run ahead of a slow one
 _PATIENCE_S = 60
+_MOST_FOR_A_CORE = 2  # more workers would only fill the memory
 
 
 class WorkerLost(InputError):
@@ -62,17 +64,25 @@ class Cores:
 def map_in_order(
     work: Callable[[Job], Result], jobs: Iterable[Job], workers: Workers, what: str = "job {}"
 ) -> Generator[Result, None, None]:
-    """Like `map`, with no more workers than jobs. A single local worker is this process itself.
+    """Like `map`. `what` names a job in messages."""
+    with mapper(work, length_hint(jobs, sys.maxsize), workers, what) as map_jobs:
+        yield from map_jobs(jobs)
 
-    `what` names a job in messages.
-    """
-    site = Cores(workers or available_cores()) if isinstance(workers, int | None) else workers
-    size = min(site.size, length_hint(jobs, site.size))
-    if isinstance(site, Cores) and size <= 1:
-        yield from map(work, jobs)
-    elif size:
-        with closing(Pool(work, site, size, what)) as pool:
-            yield from pool.map(jobs)
+
+@contextmanager
+def mapper(
+    work: Callable[[Job], Result], most_jobs: int, workers: Workers, what: str
+) -> Iterator[Callable[[Iterable[Job]], Iterator[Result]]]:
+    """Keeps its workers from one batch of jobs to the next. A lone local one is this process."""
+    if isinstance(workers, int | None):
+        cores = available_cores()
+        workers = Cores(min(workers or cores, _MOST_FOR_A_CORE * cores))
+    size = min(workers.size, most_jobs)
+    if isinstance(workers, Cores) and size <= 1:
+        yield partial(map, work)
+    else:
+        with closing(Pool(work, workers, size, what)) as pool:
+            yield pool.map
 
 
 @dataclass
@@ -132,7 +142,7 @@ class Pool(Generic[Job, Result]):
         for answer in answered:
             worker, ticket = self._asked.pop(answer)
             if death := answer.exception():
-                self._replace(worker, ticket, str(death).splitlines()[0].rstrip("."))
+                self._replace(worker, ticket, str(death).partition("\n")[0].rstrip("."))
                 continue
             ticket.reply = reply = pickle.loads(answer.result())
             if isinstance(ticket.job, Greeting):

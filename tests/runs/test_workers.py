@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from pegwright.runs.workers import WorkerLost, map_in_order
+from pegwright.runs.workers import WorkerLost, map_in_order, mapper
 
 DIE = "__import__('os').kill(__import__('os').getpid(), 9)"
 
@@ -22,6 +22,14 @@ def test_no_more_workers_start_than_there_are_jobs():
     assert (next(results), len(multiprocessing.active_children())) == (1, 2)
     results.close()
     assert not multiprocessing.active_children()
+
+
+def test_workers_are_kept_between_batches_and_are_two_a_core_at_most(monkeypatch):
+    monkeypatch.setattr("pegwright.runs.workers.available_cores", lambda: 1)
+    with mapper(eval, 1000, 1000, "{}") as map_jobs:
+        pids = {pid for _ in range(3) for pid in map_jobs(["__import__('os').getpid()"] * 9)}
+        assert len(multiprocessing.active_children()) == 2
+    assert len(pids) <= 2
 
 
 def test_the_job_of_a_killed_worker_runs_again_and_counts_once(tmp_path, capsys):
