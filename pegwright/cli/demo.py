@@ -22,7 +22,8 @@ def command(
     names = (Path(f"demo-{n}.webm" if n > 1 else "demo.webm") for n in itertools.count(1))
     if video is None and not gui:  # filming would keep the window from running at real speed
         video = next(name for name in names if force or not name.exists())
-    episode = watch(Runner(Experiment("assemble", scene)), seed, True, gui, video, force)
-    print_verdict(episode, video)
+    runner = Runner(Experiment("assemble", scene))
+    episode = watch(runner, seed, True, gui, video, force)
+    print_verdict(episode, runner, video)
     if not episode.success:
         raise typer.Exit(1)

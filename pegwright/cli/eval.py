@@ -9,8 +9,10 @@ import typer
 from pegwright.cli import run_options as options
 from pegwright.cli.outputs import Force, check_free, write_file
 from pegwright.cli.tree_options import Assignments, MainTree, Plugins
+from pegwright.errors import printable
 from pegwright.runs import Evaluation, run_episodes, summarise
 from pegwright.runs.evaluation import PUBLISHED_SEED
+from pegwright.runs.goal import goal_rule
 
 _SEEDS_SHOWN = 8
 
@@ -49,7 +51,7 @@ def command(
         if out:
             from pegwright.runs.results import Results
 
-            results = Results.of(runner, list(running))
+            results = Results.of(runner, running)
             write_file(out, results.model_dump_json(), force)
         result = summarise(results.episodes if out else running)
     if as_json:
@@ -57,15 +59,18 @@ def command(
     else:
         options.print_models(result.models, models)
         _print_table(result)
+        if result.false_successes:
+            print(goal_rule(len(runner.scene.kit)))
 
 
 def _print_table(result: Evaluation) -> None:
     low, high = result.ci95
+    missing = "; ".join(result.shortfalls)
     rows = {
         "Success": f"{result.success_rate:.1%} of {result.episodes} "
         f"(95% interval {low:.1%} to {high:.1%})",
         "At the first try": f"{result.first_try_rate:.1%}",
-        "False successes": result.false_successes,
+        "False successes": f"{result.false_successes}{missing and f': {missing}'}",
         "Cycle time, median": _seconds(result.cycle_time_s),
         "Insertion time, median": _seconds(result.insert_time_s),
         "Peak force, mean": f"{result.peak_force_n:.1f} N",
@@ -75,7 +80,7 @@ def _print_table(result: Evaluation) -> None:
         shown = ", ".join(map(str, seeds[:_SEEDS_SHOWN])) + ", ..." * (len(seeds) > _SEEDS_SHOWN)
         rows[f"Failed: {cause}"] = f"{len(seeds)}, at --seed {shown}"
     for name, value in rows.items():
-        print(f"{name:<30} {value}")
+        print(printable(f"{name:<30} {value}"))
 
 
 def _seconds(value: float | None) -> str:

@@ -1,5 +1,6 @@
 """`pegwright replay`."""
 
+import math
 from pathlib import Path
 from typing import Annotated
 
@@ -22,9 +23,9 @@ def command(
 ) -> None:
     """Run a recording again. Exits 1 if the new run departs from it."""
     recorded = read_recording(recording)
-    with options.progress_bar() as bar:
-        task = bar.add_task("Seconds", total=max(1, int(recorded.duration)), note="")
-        watchers = [lambda _, world: bar.update(task, completed=world.time)]
+    seconds = max(1, math.ceil(recorded.duration))
+    with options.progress("Seconds", seconds) as report:
+        watchers = [lambda _, world: report(math.ceil(world.time), seconds, "")]
         result = replay(recorded, tree, plugins or (), models, watchers)
     lines = [f"The model '{name}' is not the recorded one." for name in result.changed_models]
     if result.departures:

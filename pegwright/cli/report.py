@@ -1,5 +1,6 @@
 """`pegwright report`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -25,7 +26,7 @@ def command(
     """Make one web page, which works offline, of a run, evaluations or a training folder."""
     files = [file, other] if other else [file]
     for path in files:
-        if not path.exists():
+        if not os.path.lexists(path):
             raise InputError(f"{path}: no such file or folder.")
         if other and (path.is_dir() or _is_recording(path)):
             raise InputError(f"{path} is not an evaluation. Only two of those can be compared.")

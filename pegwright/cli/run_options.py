@@ -4,7 +4,8 @@ import contextlib
 import dataclasses
 import json
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -18,6 +19,8 @@ from pegwright.runs.workers import Site
 from pegwright.sim.engine import EngineName
 
 Item = TypeVar("Item")
+
+_LONGEST_SILENCE = 30  # s
 
 TreeName = Annotated[str, typer.Argument(help="A tree file, or the name of a shipped tree.")]
 SceneName = Annotated[
@@ -53,11 +56,27 @@ def progress_bar() -> Progress:
     return Progress(*columns, note, console=Console(stderr=True), speed_estimate_period=120)
 
 
-def with_progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
+@contextlib.contextmanager
+def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, int, str], None]]:
+    """Gives a function of the count done, the total and a note. A log file gets lines."""
+    printed = time.monotonic()
     with progress_bar() as bar:
         task = bar.add_task(title, total=total, note="")
-        for item in items:
-            bar.advance(task)
+
+        def report(done: int, total: int, note: str) -> None:
+            nonlocal printed
+            bar.update(task, completed=done, total=total, note=note)
+            if not bar.console.is_terminal and time.monotonic() >= printed + _LONGEST_SILENCE:
+                printed = time.monotonic()
+                print(f"{title}: {done:,} of {total:,} {note}".rstrip(), file=sys.stderr)
+
+        yield report
+
+
+def with_progress(items: Iterable[Item], total: int, title: str) -> Iterator[Item]:
+    with progress(title, total) as report:
+        for done, item in enumerate(items, 1):
+            report(done, total, "")
             yield item
 
 

@@ -10,6 +10,8 @@ import typer
 from pegwright.cli import run_options as options
 from pegwright.cli.outputs import Force, check_free, write_file
 from pegwright.cli.tree_options import Assignments, MainTree, Plugins
+from pegwright.runs import Episode
+from pegwright.runs.goal import goal_rule
 from pegwright.runs.tuning.knobs import Knob, all_knobs
 from pegwright.runs.tuning.search import Effort, Score, Search, Trial
 from pegwright.runs.tuning.tuned_copy import TunedCopy
@@ -76,7 +78,7 @@ def command(
     copy = TunedCopy(trial.runner.plan, trial.knobs, out)
     effort = Effort(generations, population, episodes, held_out)
     search = Search(trial, effort, seed, force_weight, workers)
-    scores, was_interrupted = _run(search, effort)
+    scores, was_interrupted = _run(search, effort, len(trial.runner.scene.kit))
 
     values, verdict = search.best, "interrupted before the check on held-out seeds"
     if scores:
@@ -94,27 +96,40 @@ def command(
         raise KeyboardInterrupt
 
 
-def _run(search: Search, effort: Effort) -> tuple[tuple[Score, Score] | None, bool]:
+def _run(search: Search, effort: Effort, parts: int) -> tuple[tuple[Score, Score] | None, bool]:
     """Returns the held-out scores, if the check came to its end, and whether Ctrl-C was pressed."""
-    was_interrupted = False
-    with options.progress_bar() as bar:
-        task = bar.add_task("Episodes", total=effort.total, note="")
-        search.on_episode = lambda: bar.advance(task)
+    done, total, note = 0, effort.total, ""
+    was_interrupted = has_explained = False
+
+    def on_episode(episode: Episode) -> None:
+        nonlocal done, has_explained
+        done += 1
+        report(done, total, note)
+        if episode.false_success and not has_explained:
+            has_explained = True
+            _say(f"A false success: {episode.shortfall}. {goal_rule(parts)}")
+            _say("Tuning serves only that goal, and counts a false success as the worst failure.")
+
+    search.on_episode = on_episode
+    with options.progress("Episodes") as report:
         try:
-            for number, seeds in enumerate(search.training_seeds, 1):
-                cost = search.step(seeds)
-                print(f"Generation {number}: lowest cost {cost:.2f} s", file=sys.stderr)
-        except KeyboardInterrupt:
+            search.run(lambda number, cost: _say(f"Generation {number}: lowest cost {cost:.2f} s"))
+        except KeyboardInterrupt as stop:
             if not search.best:
                 raise
+            if type(stop) is not KeyboardInterrupt:  # a SIGTERM, whose sender will not wait
+                return None, True
             was_interrupted = True
-            print("Checking the best so far. Ctrl-C again saves it unchecked.", file=sys.stderr)
+            _say("Checking the best so far. Ctrl-C again saves it unchecked.")
+        total, note = done + 2 * effort.held_out, "held-out seeds"
         try:
-            total = bar.tasks[0].completed + 2 * effort.held_out
-            bar.update(task, total=total, note="held-out seeds")
             return search.check(), was_interrupted
         except KeyboardInterrupt:
             return None, True
+
+
+def _say(line: str) -> None:
+    print(line, file=sys.stderr)
 
 
 def _print_knobs(knobs: Sequence[Knob], found: Sequence[str]) -> None:

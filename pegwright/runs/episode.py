@@ -8,6 +8,7 @@ from pathlib import Path
 from pegwright.cell.parts import MM
 from pegwright.errors import InputError
 from pegwright.models import ModelShelf
+from pegwright.runs.goal import shortfall
 from pegwright.sim.engine import EngineName
 from pegwright.sim.scene import Scene
 from pegwright.sim.scene_file import load_scene
@@ -39,6 +40,7 @@ class Episode:
     models: dict[str, dict[str, str]]
     peg_start: tuple[float, float] = (0.0, 0.0)  # x and y on the table
     hole_start: tuple[float, float] = (0.0, 0.0)
+    shortfall: str | None = None  # what is missing from the goal
 
     @property
     def false_success(self) -> bool:
@@ -141,7 +143,7 @@ def _verdict(seed: int, status: Status, world: World, workplace: Workplace) -> E
     elif status is Status.RUNNING:
         cause = "over the time limit"
     elif status is not Status.SUCCESS:
-        cause = setbacks[-1].cause if setbacks else "tree failed"
+        cause = (setbacks[-1].cause if setbacks else "") or "tree failed"
     elif not goal_reached:
         cause = "goal not reached"
     return Episode(
@@ -157,4 +159,5 @@ def _verdict(seed: int, status: Status, world: World, workplace: Workplace) -> E
         peak_force_n=referee.peak_force,
         penetration_mm=referee.penetration / MM,
         models=workplace.models.used,
+        shortfall=None if goal_reached else shortfall(world),
     )

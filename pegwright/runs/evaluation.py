@@ -1,12 +1,14 @@
 """Many episodes on all cores, and their figures."""
 
 import math
+from collections import Counter
 from collections.abc import Generator, Iterable
 from dataclasses import dataclass
 from statistics import median
 
 import numpy as np
 
+from pegwright.errors import InputError
 from pegwright.runs.episode import Episode, Runner
 from pegwright.runs.workers import Workers, map_in_order
 
@@ -23,6 +25,7 @@ class Evaluation:
     ci95: tuple[float, float]
     first_try_rate: float  # successes in which no skill failed
     false_successes: int
+    shortfalls: dict[str, int]  # the false successes, by what was missing
     cycle_time_s: float | None
     insert_time_s: float | None
     peak_force_n: float
@@ -50,12 +53,13 @@ def summarise(episodes: Iterable[Episode]) -> Evaluation:
     failures: dict[str, list[int]] = {}
     models: dict[str, dict[str, str]] = {}
     cycles, insertions, forces, overlaps = [], [], [], []
-    first_tries = false_successes = 0
+    first_tries, shortfalls = 0, Counter[str]()
     for episode in episodes:
         models |= episode.models
         forces.append(episode.peak_force_n)
         overlaps.append(episode.penetration_mm)
-        false_successes += episode.false_success
+        if episode.false_success:
+            shortfalls[episode.shortfall or "goal not reached"] += 1
         if episode.cause is not None:
             failures.setdefault(episode.cause, []).append(episode.seed)
             continue
@@ -63,12 +67,15 @@ def summarise(episodes: Iterable[Episode]) -> Evaluation:
         cycles.append(episode.cycle_time_s)
         if episode.insert_time_s is not None:
             insertions.append(episode.insert_time_s)
+    if not forces:
+        raise InputError("There are no episodes to summarise. Run at least one.")
     return Evaluation(
         episodes=len(forces),
         success_rate=len(cycles) / len(forces),
         ci95=wilson_interval(len(cycles), len(forces)),
         first_try_rate=first_tries / len(forces),
-        false_successes=false_successes,
+        false_successes=shortfalls.total(),
+        shortfalls=dict(shortfalls),
         cycle_time_s=median(cycles) if cycles else None,
         insert_time_s=median(insertions) if insertions else None,
         peak_force_n=float(np.mean(forces)),

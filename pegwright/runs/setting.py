@@ -7,6 +7,7 @@ from typing import Self
 from pydantic import BaseModel
 
 from pegwright.cell.pose import Pose
+from pegwright.errors import InputError
 from pegwright.runs.episode import Experiment
 from pegwright.sim.engine import EngineName
 
@@ -24,7 +25,7 @@ class Setting(BaseModel):
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
-        return cls(
+        setting = cls(
             tree=str(experiment.tree),
             scene=str(experiment.scene) if isinstance(experiment.scene, str | Path) else None,
             engine=experiment.engine,
@@ -33,6 +34,13 @@ class Setting(BaseModel):
             values={key: _as_text(value) for key, value in experiment.values},
             main=experiment.main,
         )
+        try:
+            setting.command(0).encode()
+        except UnicodeError:
+            raise InputError(
+                f"{setting.command(0)!a} cannot be stored, as a name in it is not UTF-8. Rename it."
+            ) from None
+        return setting
 
     def command(self, seed: int) -> str:
         """Runs the episode with this seed."""

@@ -1,7 +1,8 @@
 """The studio's side of demonstrating by hand: it passes steps to a `Jog` leaf and saves the run."""
 
 import itertools
-from contextlib import closing, suppress
+import os
+from contextlib import closing
 from pathlib import Path
 
 from pegwright.cell.pose import Array, Pose
@@ -11,6 +12,7 @@ from pegwright.runs.recording.messages import Recording
 from pegwright.sim.world import World
 from pegwright.skills.demonstrated.jog import Jog
 from pegwright.trees import Status, Tree
+from pegwright.whole_files import replacing
 
 _TIME_LIMIT = 600.0  # s: a scene's own is meant for a robot
 
@@ -54,9 +56,11 @@ class Attempt:
     def save(self, recording: Recording | None) -> None:
         if recording is None or not self._can_save(recording):
             return
+        paths = (self._folder / f"by-hand-{number:02}.mcap" for number in itertools.count(1))
+        path = next(path for path in paths if not os.path.lexists(path))
         try:
-            path = self._new_file()
-            with closing(RecordingWriter(path)) as writer:
+            make_folder(self._folder)
+            with replacing(path) as unfinished, closing(RecordingWriter(unfinished)) as writer:
                 for message in (recording.header, *recording.messages):
                     writer.write(message)
         except InputError as error:
@@ -70,14 +74,3 @@ class Attempt:
     def _can_save(self, recording: Recording | None) -> bool:
         verdict = recording.verdict if recording else None
         return verdict is not None and verdict.status == "SUCCESS" and not self._is_saved
-
-    def _new_file(self) -> Path:
-        make_folder(self._folder)
-        paths = (self._folder / f"by-hand-{number:02}.mcap" for number in itertools.count(1))
-        try:
-            while True:
-                with suppress(FileExistsError):
-                    (path := next(paths)).touch(exist_ok=False)
-                    return path
-        except OSError as error:
-            raise InputError(f"{self._folder}: cannot be written: {error.strerror}.") from None

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 
 from pegwright.runs.evaluation import Evaluation, summarise
+from pegwright.runs.goal import goal_rule
 from pegwright.runs.results import Results
 from pegwright.studio.page import make_page
 
@@ -43,6 +44,7 @@ def _describe(name: str, results: Results, summary: Evaluation) -> dict[str, obj
         "setting": results.setting,
         "placement": results.placement,
         "summary": summary,
+        "goalRule": goal_rule(results.parts),
         "commands": {s: f"{results.setting.command(s)} --record {s}.mcap" for s in failed},
         "episodes": [
             {

@@ -5,12 +5,13 @@ import math
 from dataclasses import dataclass
 
 from pegwright.cell.parts import MM
+from pegwright.runs.goal import goal_rule
 from pegwright.runs.recording.messages import Estimate, NodeChange, Recording, State
 
 _MOST_FINDINGS = 5
 _NOTABLE = 1 * MM
 _MEANINGS = {
-    "goal not reached": "The tree reported SUCCESS, but the peg is not seated and let go.",
+    "knocked another peg": "A peg other than the chosen one was run into.",
     "over the force limit": "The referee stopped the run.",
     "over the time limit": "The scene's time ran out.",
 }
@@ -32,7 +33,7 @@ class Summary:
 def summarise_run(recording: Recording) -> Summary:
     verdict, end = recording.verdict, recording.duration
     if verdict is None:
-        text = f"The recording ends here, with no verdict.{_still_running(recording)}"
+        text = f"The recording ends or is damaged here, with no verdict.{_still_running(recording)}"
         return Summary("unknown", "Cut short", [Finding(end, text)])
     findings = [
         Finding(s.time_s, f"{s.node} failed: {s.cause}.{_facts(recording, s.time_s)}")
@@ -44,7 +45,12 @@ def summarise_run(recording: Recording) -> Summary:
         return Summary("success", f"Succeeded{after}", findings)
     if verdict.status == "ERROR":
         return Summary("failure", "Failed: a node raised", [Finding(end, verdict.cause), *findings])
-    if verdict.cause in _MEANINGS:
+    if verdict.cause == "goal not reached":
+        missing = verdict.shortfall or "the peg is not seated and let go"
+        text = f"The tree reported SUCCESS short of the goal: {missing}."
+        rule = goal_rule(len(recording.scene.kit))
+        findings.insert(0, Finding(end, f"{text}{_facts(recording, end)} {rule}"))
+    elif verdict.cause in _MEANINGS:
         text = _MEANINGS[verdict.cause] + _still_running(recording) + _facts(recording, end)
         findings.insert(0, Finding(end, text))
     elif not findings or findings[0].t < end:
@@ -83,7 +89,8 @@ def _facts(recording: Recording, time: float) -> str:
     if at_the_hole:
         depth = f"{abs(height) / MM:.1f} mm {'above the block' if height > 0 else 'deep'}"
         facts.append(f"The pins were {aside / MM:.1f} mm to the side of the bores and {depth}.")
-    located = {found.part: found for found in recording.all(Estimate) if found.t < time}
+    chosen_after = max((s.t for s in states if s.t < time and s.part != state.part), default=-1)
+    located = {e.part: e for e in recording.all(Estimate) if chosen_after < e.t < time}
     if state.peg[2] > _NOTABLE:  # it has been picked up since
         located.pop("peg", None)
     for name, found in located.items():

@@ -8,6 +8,7 @@ from rich.console import Console
 from rich.live import Live
 from rich.text import Text
 
+from pegwright.errors import printable
 from pegwright.sim.world import World
 from pegwright.trees import Status, Tree
 
@@ -56,7 +57,8 @@ class LiveTree:
             status = node.status  # it may have been halted since
         mark, style = _MARKS[status]
         cause = f"  {node.feedback_message}" if status is Status.FAILURE else ""
-        yield Text.assemble((branch, "dim"), (f"{mark} {node.name}", style), cause.rstrip())
+        name = f"{mark} {printable(node.name)}"
+        yield Text.assemble((branch, "dim"), (name, style), printable(cause.rstrip()))
         if any(child in self._results.of for child in node.children):
             for child in node.children:
                 fork, rest = ("└ ", "  ") if child is node.children[-1] else ("├ ", "│ ")

@@ -103,8 +103,9 @@ class Session:
 
     def _note(self, message: Message) -> None:
         self._keeper(message)
-        is_result = isinstance(message, NodeChange) and message.status != "SKIPPED"
-        if is_result and getattr(message, "node", None) in self._stops:
+        if not isinstance(message, NodeChange) or message.status == "SKIPPED":
+            return
+        if message.node in self._stops:
             self._state = "paused"
 
     def _pace(self, tree: Tree, world: World) -> None:
@@ -122,7 +123,8 @@ class Session:
         while True:
             left = self._due - time.monotonic() if self._state == "running" else _FILE_POLL_SECONDS
             order = self._obey_next(max(0.0, left))
-            if order.do == "step" if order else self._state == "running":
+            is_due = order is None and self._state == "running"
+            if is_due or (order and order.do == "step"):
                 return
 
     def _obey_next(self, patience: float) -> Order | None:

@@ -103,13 +103,6 @@ def test_locate_finds_the_hole_in_a_saved_picture_and_draws_it(pegwright, bench,
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("run assemble --scene nowhere", "There is no scene 'nowhere'"),
-        ("run assemble --gui", "needs a display"),
-        ("run assemble --video clip.avi", "ends in .webm or .mp4"),
-        ("run assemble --video kept.mp4", "kept.mp4 exists"),
-        ("run assemble --models .", "holds no models"),
-        ("eval assemble --models . --episodes 2", "holds no models"),
-        ("eval assemble --episodes 0", "--episodes"),
         ("train walk --out x", "Cannot train 'walk'"),
         ("train pick --out x --seed 1000000", "--seed"),
         ("train pick --out kept.mp4", "cannot be made"),

@@ -5,13 +5,15 @@ import pytest
 from pegwright.runs import Experiment, Runner, run_episode, run_episodes, summarise
 from pegwright.runs.evaluation import wilson_interval
 from pegwright.sim.scene_file import shipped_scenes
+from pegwright.skills import Failed, Skill
 
 FIRST_SEED = 2_000_000  # neither trained on nor published
 
 
 @pytest.mark.parametrize("scene", sorted({*shipped_scenes()} - {"kit"}))
 def test_every_scene_keeps_its_rate(scene):
-    result = summarise(run_episodes(Runner(Experiment("assemble", scene)), 12, FIRST_SEED))
+    runner = Runner(Experiment("assemble", scene))
+    result = summarise(run_episodes(runner, 12, FIRST_SEED, workers=1))
     assert result.success_rate >= 11 / 12, result.failures
     assert result.false_successes == 0
     assert result.peak_force_n < 12
@@ -58,6 +60,15 @@ def test_a_tree_that_claims_success_without_the_peg_is_a_false_success(bench):
         False,
         "goal not reached",
     )
+
+
+def test_a_skill_that_fails_with_no_cause_is_no_success(bench):
+    class Mute(Skill):
+        def run(self):
+            raise Failed(None)
+
+    episode = run_episode(bench.write("mute.yaml", "trees: {M: Mute}"), "paper", nodes=[Mute])
+    assert (episode.status, episode.success) == ("FAILURE", False)
 
 
 def test_an_endless_tree_is_stopped_at_the_time_limit(bench):

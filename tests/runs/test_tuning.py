@@ -118,6 +118,17 @@ def test_a_result_that_fails_on_held_out_seeds_is_not_kept(tune, formula):
     assert "unchanged" in printed
 
 
+def test_a_tree_that_never_reaches_the_goal_is_not_tuned_to_fail(tune, monkeypatch):
+    def episode(runner, seed):
+        status = "SUCCESS" if values_in(runner.plan)["SpiralInsert.pitch"] == 0.001 else "FAILURE"
+        return Episode(seed, False, status, False, True, "missed", (), 5, None, 7, 0, {})
+
+    monkeypatch.setattr(Runner, "run", episode)
+    _, printed = tune("mine.yaml", *PITCH, *BRIEF)
+    assert saved() == saved("mine.yaml")
+    assert printed.count("A false success") == 1
+
+
 @pytest.mark.parametrize(("presses", "note"), [({30}, "2 of 2 held-out"), ({30, 32}, "before the")])
 def test_ctrl_c_keeps_the_best_so_far(tune, formula, presses, note):
     formula.interrupt_at = presses
@@ -159,6 +170,7 @@ def test_a_plugins_whole_numbers_and_its_own_check_are_respected(tune, formula):
         (("--port", "SpiralInsert.pitch=1mm..9mm"), "out of range"),
         (("--port", "SpiralInsert.pitch=2mm..1mm"), "below the second"),
         (("--port", "SpiralInsert.pitch=2mm"), "LOW..HIGH"),
+        (("--port", "MoveBy.z=1e-320..1mm"), "too extreme"),
         (("--port", "MoveBy.x"), "lift.yaml:3: MoveBy.x has no range"),
         (("--out", "mine.yaml"), "exists"),
         (("--out", "tuned.txt"), "ends in .xml"),

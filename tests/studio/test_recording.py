@@ -12,7 +12,15 @@ from pegwright.errors import InputError
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.pushing import Pusher
 from pegwright.runs.recording import read_recording, record_episode
-from pegwright.runs.recording.messages import Command, Models, NodeChange, Picture, State, Write
+from pegwright.runs.recording.messages import (
+    Command,
+    Estimate,
+    Models,
+    NodeChange,
+    Picture,
+    State,
+    Write,
+)
 from pegwright.runs.recording.replay import replay
 from pegwright.studio.findings import summarise_run
 from pegwright.trees import Action, NodeError
@@ -100,6 +108,26 @@ def test_a_node_that_raises_ends_the_recording_with_its_error(record, tmp_path):
         record("Sequence: [Sleep: {msec: 100}, Broken]", nodes=(Broken,))
     summary = summarise_run(read_recording(tmp_path / "run.mcap"))
     assert "Broken raised ZeroDivisionError" in summary.findings[0].text
+
+
+def test_one_part_of_a_kit_is_not_taken_for_another_that_has_moved(record):
+    recording = record(
+        "Sequence: [LocateHole: {pose: '{h}'}, Sleep: {msec: 50}, ChoosePart: {part: plug}, "
+        "Sleep: {msec: 50}]",
+        scene="kit",
+        engine="mujoco",
+    )
+    assert recording.all(Estimate)
+    (finding,) = summarise_run(recording).findings
+    assert "0 of the kit's 3 pegs" in finding.text
+    assert "moved" not in finding.text
+
+
+def test_a_recording_that_lacks_a_later_field_still_matches_its_replay(record, tmp_path):
+    record("AlwaysSuccess")
+    path = tmp_path / "run.mcap"
+    path.write_bytes(path.read_bytes().replace(b'"shortfall"', b'"_________"'))
+    assert replay(read_recording(path)).departures == []
 
 
 def test_a_killed_run_opens_up_to_its_last_period(pegwright, tmp_path):

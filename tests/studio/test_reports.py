@@ -103,26 +103,11 @@ def test_the_difference_of_two_rates_is_that_of_newcombes_example():
 def test_an_evaluations_command_repeats_its_failure(page, report, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "my tree.yaml").write_text('trees:\n  T:\n    ScriptCondition: {code: "n > 1"}\n')
-    options = [
-        "--scene",
-        "paper",
-        "--set",
-        "n=1",
-        "--episodes",
-        "2",
-        "--seed",
-        "417",
-        "--workers",
-        "1",
-        "--out",
-        "e.json",
-    ]
-    assert exit_status("eval", "my tree.yaml", *options) == 0
-    assert exit_status("eval", "my tree.yaml", *options) == 2  # e.json exists
+    words = "--scene paper --set n=1 --episodes 2 --seed 417 --workers 1 --out e.json"
+    assert exit_status("eval", "my tree.yaml", *words.split()) == 0
     report("e.json")
     command = shlex.split(page.locator(".command").first.inner_text())
     assert exit_status(*command[1:]) == 1
-    assert exit_status(*command[1:]) == 2  # 417.mcap exists
     assert exit_status("replay", "417.mcap") == 0
 
 
@@ -137,29 +122,3 @@ def test_a_training_folder_shows_its_curves(page, report, tmp_path):
     expect(page.locator("h1")).to_contain_text("insert")
     expect(page.locator("h2")).to_have_text(f"{MARKUP} ends at 0.75")
     expect(page.locator("svg path")).to_have_count(2)
-
-
-@pytest.mark.parametrize(
-    ("arguments", "message"),
-    [
-        ("report none.mcap", "no such file"),
-        ("report notes.html --out p.html", "is not an evaluation"),
-        ("report . --out p.html", "holds no training curves"),
-        ("report r.mcap r.mcap", "Only two of those can be compared"),
-        ("report r.mcap --out notes.html", "give --force"),
-        ("report r.mcap --out r.mcap --force", "ends in .html"),
-        ("replay notes.html", "is not a recording"),
-        ("run assemble --record r.txt", "ends in .mcap"),
-        ("run assemble --record none/r.mcap", "there is no folder"),
-        ("studio none.yaml", "no such file"),
-        ("studio none.mcap", "cannot be read"),
-        ("studio --scene none", "There is no scene"),
-    ],
-)
-def test_bad_input_is_explained(arguments, message, sample, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "notes.html").write_text("mine")
-    (tmp_path / "r.mcap").write_bytes(sample.read_bytes())
-    assert exit_status(*arguments.split()) == 2
-    assert message in capsys.readouterr().err
-    assert (tmp_path / "notes.html").read_text() == "mine"

@@ -8,13 +8,13 @@ from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 from pegwright.cell.parts import PartName
 from pegwright.cell.pose import Pose
 from pegwright.runs.setting import Setting
 from pegwright.sim.scene import Scene
-from pegwright.sim.snapshot import Snapshot
+from pegwright.sim.snapshot import BODIES_OF_A_PART, Snapshot
 from pegwright.skills.skill import Setback
 
 FORMAT = 1
@@ -28,7 +28,7 @@ class Message(BaseModel):
     model_config = ConfigDict(ser_json_inf_nan="strings")  # JSON has no NaN
     topic: ClassVar[str]
 
-    t: float = Field(description="Simulated seconds since the first tick.")
+    t: float = Field(ge=0, le=1e6, description="Simulated seconds since the first tick.")
 
 
 class NodeInfo(BaseModel):
@@ -44,12 +44,21 @@ class Header(Message):
 
     topic = "/header"
 
-    format: int
+    format: int = Field(ge=1)
     setting: Setting
     seed: int = Field(ge=0)
     scene: dict[str, Any]
     files: dict[str, str] = Field(min_length=1, description="Tree files' text, the main first.")
-    nodes: list[NodeInfo]
+    nodes: list[NodeInfo] = Field(min_length=1)
+
+    @field_validator("nodes")
+    @classmethod
+    def _form_a_tree(cls, nodes: list[NodeInfo]) -> list[NodeInfo]:
+        if any(
+            node.parent is not None and not 0 <= node.parent < n for n, node in enumerate(nodes)
+        ):
+            raise ValueError("a node comes before its parent")
+        return nodes
 
 
 class Models(Message):
@@ -146,6 +155,7 @@ class Verdict(Message):
     cause: str | None = Field(description="Null for a success.")
     setbacks: tuple[Setback, ...]
     peak_force_n: float
+    shortfall: str | None = Field(None, description="What is missing from the goal.")
 
 
 TOPICS: dict[str, type[Message]] = {kind.topic: kind for kind in Message.__subclasses__()}
@@ -163,6 +173,17 @@ class Recording:
 
     def __post_init__(self) -> None:
         self.scene = Scene.model_validate(self.header.scene)
+
+    def fits(self, message: Message) -> bool:
+        """Whether the nodes, joints and parts that it speaks of are the header's."""
+        match message:
+            case NodeChange(node=int(node)) | Write(node=int(node)):
+                return 0 <= node < len(self.header.nodes)
+            case State(joints=joints, part=part, bodies=bodies):
+                parts = len(self.scene.kit)
+                has_all = len(bodies) == BODIES_OF_A_PART * parts or (not bodies and parts == 1)
+                return has_all and part < parts and len(joints) == len(self.scene.arm.joints)
+        return not isinstance(message, Header)
 
     def all(self, kind: type[Kind]) -> list[Kind]:
         return [message for message in self.messages if type(message) is kind]

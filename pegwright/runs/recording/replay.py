@@ -135,7 +135,8 @@ def _first_departure(
     ):
         if not old and recorded.verdict is None and new["t"] >= recorded.duration:
             return None
-        differing = [key for key in old | new if not _same(old.get(key), new.get(key))]
+        # An older recording lacks the fields that have been added since.
+        differing = [key for key in old or new if not _same(old.get(key), new.get(key))]
         if differing:
             time = min(fields["t"] for fields in (old, new) if fields)
             # An event reads best whole; of a sample's many numbers, only the first that differs.
@@ -146,11 +147,11 @@ def _first_departure(
 
 def _fields(kind: type[Message], recording: Recording) -> Iterator[dict[str, Any]]:
     for message in recording.all(kind):
-        fields = message.model_dump()
+        fields = message.model_dump(exclude_unset=True)
         if fields.get("node") is not None:  # by name, since an edit renumbers the nodes
             fields["node"] = recording.header.nodes[fields["node"]].name
         if fields.get("status") == "ERROR":  # its message starts with the file's folder
-            fields["cause"] = fields["cause"].split(" raised ")[-1]
+            fields["cause"] = str(fields["cause"]).split(" raised ")[-1]
         yield fields
 
 
@@ -165,4 +166,5 @@ def _same(old: object, new: object) -> bool:
 def _describe(fields: dict[str, Any], shown: list[str] | None) -> str:
     if not fields:
         return "nothing more"
-    return ", ".join(f"{key} = {fields[key]!r}" for key in shown or fields if fields[key] != "")
+    keys = (key for key in shown or fields if fields.get(key, "") != "")
+    return ", ".join(f"{key} = {fields[key]!r}" for key in keys)

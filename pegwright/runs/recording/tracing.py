@@ -38,7 +38,7 @@ def trace_episode(
     except (NodeError, InputError) as error:
         tracer.end("ERROR", str(error))
         raise
-    tracer.end(episode.status, episode.cause)
+    tracer.end(episode.status, episode.cause, episode.shortfall)
     return episode
 
 
@@ -73,7 +73,7 @@ class _Tracer:
         self._sink(_command(world))
         self._sink(_state(world))
 
-    def end(self, status: str, cause: str | None) -> None:
+    def end(self, status: str, cause: str | None, shortfall: str | None = None) -> None:
         if self._watched:
             tree, world = self._watched
             verdict = messages.Verdict(
@@ -82,6 +82,7 @@ class _Tracer:
                 cause=cause,
                 setbacks=tree.root.context.setbacks,
                 peak_force_n=world.referee.peak_force,
+                shortfall=shortfall,
             )
             self._sink(verdict)
 
@@ -91,17 +92,7 @@ class _Tracer:
         tree.add_visitor(trace)
         if world.cell.feed:
             world.cell.feed = _RecordedFeed(world.cell.feed, world, self._sink)
-        # From the folder that holds them all, so that includes work wherever they are unpacked.
-        paths = {file: Path(file).resolve() for file in self._runner.plan.files}
-        main = next(iter(paths.values()))
-        own = [
-            p for p in paths.values() if p.parent != LIBRARY.resolve() or p.parent == main.parent
-        ]
-        top = os.path.commonpath([path.parent for path in own])
-        names = {
-            file: path.relative_to(top).as_posix() if path in own else f"shipped/{path.name}"
-            for file, path in paths.items()
-        }
+        names = _portable_names(self._runner.plan.files)
         header = messages.Header(
             t=0.0,
             format=messages.FORMAT,
@@ -112,6 +103,18 @@ class _Tracer:
             nodes=list(trace.nodes(names)),
         )
         self._sink(header)
+
+
+def _portable_names(files: Sequence[str]) -> dict[str, str]:
+    """From the folder that holds them all, so that includes work wherever they are unpacked."""
+    paths = {file: Path(file).resolve() for file in files}
+    main = paths[files[0]]
+    own = [p for p in paths.values() if p.parent != LIBRARY.resolve() or p.parent == main.parent]
+    top = os.path.commonpath([path.parent for path in own])
+    return {
+        file: path.relative_to(top).as_posix() if path in own else f"shipped/{path.name}"
+        for file, path in paths.items()
+    }
 
 
 class _SkillTrace(TreeTrace):

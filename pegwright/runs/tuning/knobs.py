@@ -13,6 +13,7 @@ from pegwright.trees.port import Port
 _LIMITS = ("timeout", "max_force")
 _HANDY_UNITS = {"m": "mm", "m/s": "mm/s", "rad": "deg", "rad/s": "deg/s"}
 _LOGARITHMIC_RATIO = 8.0
+_SMALLEST, _LARGEST = 1e-12, 1e12  # of a range's ends, but for 0
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,20 @@ def choose_knobs(plan: Plan, choices: Sequence[str]) -> list[Knob]:
         own = [knob for knob in usual if knob.node.element.file == plan.files[0]]
         if not usual:
             raise InputError(f"{plan.files[0]}: nothing is tuned by default. {_listing(knobs)}")
-        return own or usual
+        return [_searchable(knob) for knob in own or usual]
     chosen: dict[tuple[str, int, str], Knob] = {}
     for choice in choices:
         chosen |= {(k.tree, k.place, k.port.name): k for k in _chosen(choice, knobs)}
-    return list(chosen.values())
+    return [_searchable(knob) for knob in chosen.values()]
+
+
+def _searchable(knob: Knob) -> Knob:
+    if not all(end == 0 or _SMALLEST <= abs(end) <= _LARGEST for end in (knob.low, knob.high)):
+        raise InputError(
+            f"{knob.where}: the range of {knob.name} is too extreme to search. "
+            f"Give ends that are 0, or from {_SMALLEST:g} to {_LARGEST:g} in size."
+        )
+    return knob
 
 
 def all_knobs(plan: Plan) -> list[Knob]:

@@ -1,7 +1,7 @@
 """CMA-ES over a tree's knobs, and the check of its result on seeds that it has not met."""
 
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
@@ -11,9 +11,11 @@ from pegwright.errors import InputError, missing_extra
 from pegwright.runs.episode import Episode, Experiment, Runner
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.runs.tuning.knobs import choose_knobs
-from pegwright.runs.workers import available_cores, map_in_order
+from pegwright.runs.workers import mapper
 
 Candidate = tuple[str, ...]  # a text for each knob, or none for the tree as it is written
+Job = tuple[Candidate, int]  # with a seed
+RunJobs = Callable[[Iterable[Job]], Iterator[Episode]]
 
 # Of each range. A wider search straddles a bound, where cma mirrors the costs, and sticks there.
 _FIRST_SPREAD, _WIDEST_SPREAD = 0.15, 0.2
@@ -21,6 +23,7 @@ _FIRST_SPREAD, _WIDEST_SPREAD = 0.15, 0.2
 _STEP_SHARE = 0.5
 # In time limits. Any success beats a failure, and an honest failure beats a harmful one.
 _FAILURE_COST, _HARM_COST = 2.0, 5.0
+_JOB = "the episode with --seed {0[1]} and the values {0[0]}"
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,8 @@ class Score:
     cost: float
 
     def beats(self, other: "Score") -> bool:
-        as_sound = self.successes >= other.successes and self.harmful <= other.harmful
+        """Never with no success: a tree that merely fails sooner or more softly is no better."""
+        as_sound = self.successes >= max(other.successes, 1) and self.harmful <= other.harmful
         return as_sound and self.cost < other.cost
 
 
@@ -62,7 +66,7 @@ class Trial:
     def __reduce__(self) -> tuple[type, tuple[Experiment, Sequence[str]]]:
         return Trial, (self.runner.experiment, self._choices)
 
-    def __call__(self, job: tuple[Candidate, int]) -> Episode:
+    def __call__(self, job: Job) -> Episode:
         candidate, seed = job
         self._apply(candidate)
         return self.runner.run(seed)
@@ -109,15 +113,15 @@ class Search:
             import cma
 
         self.best: Candidate = ()
-        self.on_episode: Callable[[], None] = lambda: None
+        self.on_episode: Callable[[Episode], None] = lambda _: None
         self._trial, self._force_weight, self._workers = trial, force_weight, workers
-        rng = np.random.default_rng(seed)
+        self._effort, rng = effort, np.random.default_rng(seed)
         count = effort.held_out + effort.generations * effort.episodes
         seeds = rng.choice(PUBLISHED_SEED, count, replace=False)
-        self.held_out_seeds: list[int] = seeds[: effort.held_out].tolist()
+        self._held_out_seeds: list[int] = seeds[: effort.held_out].tolist()
         # The candidates of a generation meet the same worlds, so that luck does not rank them.
         # Each generation meets new ones, so that the search cannot fit a few.
-        self.training_seeds = seeds[effort.held_out :].reshape(effort.generations, -1).tolist()
+        self._training_seeds = seeds[effort.held_out :].reshape(effort.generations, -1).tolist()
         options = {
             "bounds": [0, 1],
             "CMA_cmean": _STEP_SHARE,
@@ -132,12 +136,24 @@ class Search:
             start.append(0.5)  # an idle one: cma 4.6 raises when it caps the spread of a lone one
         self._strategy = cma.CMAEvolutionStrategy(start, _FIRST_SPREAD, options)
 
-    def step(self, seeds: Sequence[int]) -> float:
-        """Runs one generation, and returns its lowest cost."""
+    def run(self, on_generation: Callable[[int, float], None]) -> None:
+        """`on_generation` is given its number, from 1, and its lowest cost."""
+        jobs = self._effort.population * self._effort.episodes
+        with mapper(self._trial, jobs, self._workers, _JOB) as run_jobs:
+            for number, seeds in enumerate(self._training_seeds, 1):
+                on_generation(number, self._step(run_jobs, seeds))
+
+    def check(self) -> tuple[Score, Score]:
+        """The scores of the tree as written and of `best`, on the held-out seeds."""
+        with mapper(self._trial, 2 * self._effort.held_out, self._workers, _JOB) as run_jobs:
+            before, after = self._scores(run_jobs, [(), self.best], self._held_out_seeds)
+        return before, after
+
+    def _step(self, run_jobs: RunJobs, seeds: Sequence[int]) -> float:
         points = self._strategy.ask()
         candidates = [self._candidate(point) for point in points]
         allowed = [c for c in dict.fromkeys(candidates) if self._trial.allows(c)]
-        scores = dict(zip(allowed, self._scores(allowed, seeds), strict=True))
+        scores = dict(zip(allowed, self._scores(run_jobs, allowed, seeds), strict=True))
         refused = max((score.cost for score in scores.values()), default=0.0) + 1
         costs = [scores[c].cost if c in scores else refused for c in candidates]
         self._strategy.tell(points, costs)
@@ -146,22 +162,18 @@ class Search:
             self.best = mean
         return min(costs)
 
-    def check(self) -> tuple[Score, Score]:
-        """The scores of the tree as written and of `best`, on the held-out seeds."""
-        before, after = self._scores([(), self.best], self.held_out_seeds)
-        return before, after
-
     def _candidate(self, point: Sequence[float]) -> Candidate:
         pairs = zip(self._trial.knobs, point, strict=False)
         return tuple(knob.text_at(float(share)) for knob, share in pairs)
 
-    def _scores(self, candidates: Sequence[Candidate], seeds: Sequence[int]) -> list[Score]:
+    def _scores(
+        self, run_jobs: RunJobs, candidates: Sequence[Candidate], seeds: Sequence[int]
+    ) -> list[Score]:
         jobs = [(candidate, seed) for candidate in candidates for seed in seeds]
-        workers = min(self._workers or available_cores(), len(jobs))
         episodes = []
-        for episode in map_in_order(self._trial, jobs, workers):
+        for episode in run_jobs(jobs):
             episodes.append(episode)
-            self.on_episode()
+            self.on_episode(episode)
         return [
             self._score(episodes[at : at + len(seeds)]) for at in range(0, len(jobs), len(seeds))
         ]

@@ -38,7 +38,7 @@ function chart(host, { x, y, height, xLabel, yLabel, left = 52, numbered = true 
     rule(X(value), top, X(value), bottom);
     if (numbered) label(COMPACT.format(value), X(value), bottom + 13, "middle");
   }
-  for (const value of y ? ticks(y, Math.max(4, (bottom - top) / 32)) : []) {
+  for (const value of y ? ticks(y, Math.max(5, (bottom - top) / 32)) : []) {
     rule(left, Y(value), right, Y(value));
     label(COMPACT.format(value), left - 6, Y(value) + 4, "end");
   }

@@ -12,16 +12,17 @@ const percent = (share) => `${(100 * share).toFixed(1)}%`;
 const signed = (share) => `${share < 0 ? "−" : "+"}${Math.abs(100 * share).toFixed(1)}`;
 const median = (time) => (time === null ? "none" : seconds(time));
 
-function rateCard({ name, setting, summary }, number) {
+function rateCard({ name, setting, summary, goalRule }, number) {
   const [low, high] = summary.ci95;
   const interval = fitted((host) => {
     const axes = chart(host, { x: [0, 100], height: 42, left: 8 });
     axes.rule(axes.X(100 * low), 14, axes.X(100 * high), 14, COLOURS[number], { "stroke-width": 8, opacity: 0.35 });
     axes.add("circle", { cx: axes.X(100 * summary.success_rate), cy: 14, r: 6, fill: COLOURS[number] });
   });
+  const missing = Object.keys(summary.shortfalls).join("; ");
   const rows = [
     ["At the first try", percent(summary.first_try_rate)],
-    ["False successes", summary.false_successes],
+    ["False successes", `${summary.false_successes}${missing && `: ${missing}`}`],
     ["Cycle time, median", median(summary.cycle_time_s)],
     ["Insertion time, median", median(summary.insert_time_s)],
     ["Peak force, mean", `${summary.peak_force_n.toFixed(1)} N`],
@@ -31,7 +32,8 @@ function rateCard({ name, setting, summary }, number) {
       html("span", { class: "figure", style: `color: ${COLOURS[number]}` }, percent(summary.success_rate)),
       `of ${summary.episodes} succeeded; 95% interval ${percent(low)} to ${percent(high)}`),
     interval,
-    html("table", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))));
+    html("table", {}, rows.map((cells) => html("tr", {}, cells.map((cell) => html("td", {}, cell))))),
+    missing && html("p", { class: "faint" }, goalRule));
 }
 
 function comparisonCard({ difference: [change, low, high], shared, mended, broken }) {

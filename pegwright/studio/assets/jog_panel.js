@@ -11,6 +11,9 @@ const JOG_STEPS = [[0.1, 0.05], [0.5, 0.2], [1.5, 0.5]]; // mm and degrees
 const [PERIOD_MS, REPEAT_AFTER_MS] = [50, 200];
 const [FULL_FORCE, FULL_TORQUE] = [10, 0.5];
 
+/** Never "-0.0". */
+const fixed = (value, digits) => Number(Number(value).toFixed(digits)).toFixed(digits);
+
 class JogPanel {
   /** A press is one step. Holding repeats it, so the arm stops if the page falls silent. */
   constructor(order, next) {
@@ -106,8 +109,8 @@ class JogPanel {
             : "The keys work once the run reaches Jog.");
     this.rows.forEach(({ offset, load, bar }, axis) => {
       const [scale, unit, loadUnit, full] = axis < 3 ? [MM, " mm", "N", FULL_FORCE] : [1 / DEGREE, "°", "Nm", FULL_TORQUE];
-      offset.textContent = felt ? `${(felt.offset[axis] * scale).toFixed(1)}${unit}` : "–";
-      load.textContent = felt ? `${felt.wrench[axis].toFixed(axis < 3 ? 1 : 2)} ${loadUnit}` : "–";
+      offset.textContent = felt ? `${fixed(felt.offset[axis] * scale, 1)}${unit}` : "–";
+      load.textContent = felt ? `${fixed(felt.wrench[axis], axis < 3 ? 1 : 2)} ${loadUnit}` : "–";
       const share = felt ? Math.max(-1, Math.min(felt.wrench[axis] / full, 1)) : 0;
       bar.style.transform = `scaleX(${share})`;
     });

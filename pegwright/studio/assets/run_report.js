@@ -6,8 +6,8 @@ run.add(DATA.messages);
 const clips = [
   new Clip(DATA.cell, {
     title: "The cell. Drag to turn it.",
-    width: 936, height: 560, bearing: -58, elevation: 20, distance: 2, spanned: 0.9,
-    aim: () => [0.33, 0, 0.3],
+    width: 936, height: 560, bearing: -58, elevation: 20, distance: 2, spanned: 1,
+    aim: () => [0.33, 0, 0.26],
   }),
   new Clip(DATA.cell, {
     title: "The peg, with the block see-through. Drag to turn it.",
