@@ -3,7 +3,7 @@
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, PositiveFloat, model_validator
 
 from pegwright.cell import panda, peg_state
 from pegwright.cell.batch import CellBatch
@@ -17,6 +17,7 @@ from pegwright.skills.observations import TERMS
 ACTIONS = 7  # change of x, y, z, roll, pitch and yaw, and the hand
 TOLERANCE, ANGLE = 2 * MM, 0.03  # how near to its goal the peg must end, unless a tree says
 _LET_GO = 4 * MM  # beyond the handle's width
+_Step = Annotated[float, Field(ge=-10, le=10)]  # a negative one reverses the axis
 
 
 def _known_term(name: str) -> str:
@@ -37,10 +38,10 @@ class Interface(Spec):
     ]
     history: Annotated[int, Field(ge=1, le=100)] = 1
     rate_hz: Annotated[float, AfterValidator(_cell_rate)] = RATE
-    largest_step: tuple[float, float, float, float, float, float]  # for an action of 1 [m, rad]
+    largest_step: tuple[_Step, _Step, _Step, _Step, _Step, _Step]  # for an action of 1 [m, rad]
     turns_about: Literal["tool", "peg"] = "tool"
     turns_by: Literal["angles", "quaternion"] = "angles"
-    stiffness: tuple[float, float] = STIFFNESS
+    stiffness: tuple[PositiveFloat, PositiveFloat] = STIFFNESS
     ends: Literal["held", "released"] = "held"  # what becomes of the peg at the goal
 
     @model_validator(mode="after")

@@ -14,6 +14,7 @@ from rsl_rl.modules import GaussianDistribution
 from rsl_rl.storage import RolloutStorage
 from tensordict import TensorDict
 
+from pegwright.errors import InputError
 from pegwright.models import Tensor
 from pegwright.runs.workers import Pool, Site
 from pegwright.sim.scene import Scene
@@ -155,6 +156,8 @@ class _Learner:
         torch.set_num_threads(threads)
         with self._actor_frozen() if critic_alone else nullcontext():
             losses, _ = self.ppo.update()
+        if not np.isfinite(list(losses.values())).all():
+            raise InputError("Training has diverged. Lower the learning rate or the rewards.")
         figures = _summary(rollout.outcomes) | {"learning_rate": self.ppo.learning_rate}
         return figures | {f"loss/{name}": value for name, value in losses.items()}
 

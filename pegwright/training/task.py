@@ -20,8 +20,8 @@ from pegwright.skills.observations import Aim
 # For each observed term, the sizes that matter: the network sees tanh(value / size) for each row.
 # Under a key such as "goal_pose - peg_pose" it sees their difference, if it observes both.
 Scales = dict[str, list[list[float]]]
-Positive = Annotated[float, Gt(0)]
-_Cost = Annotated[float, Ge(0)]
+_Positive = Annotated[float, Gt(0), Le(10)]
+_Cost = Annotated[float, Ge(0), Le(1e6)]
 _Count = Annotated[int, Ge(1), Le(10_000)]
 
 
@@ -75,15 +75,15 @@ class Budget:
     discount: Annotated[float, Gt(0), Le(1)] = 0.95
     entropy: _Cost = 0.0
     trace: Annotated[float, Ge(0), Le(1)] = 0.7  # GAE's λ
-    clip: Positive = 0.2  # of PPO's ratio
+    clip: _Positive = 0.2  # of PPO's ratio
     smoothness: _Cost = 0.1  # the cost of a squared change of action
     overreach: _Cost = 0.02  # the same of an output past the clip, where it would get no gradient
     success_bonus: _Cost = 3.0
-    first_noise: Positive = 0.6  # the deviation of exploration, which falls in the second half
-    last_noise: Positive = 0.08
-    first_kl: Positive = 0.04  # of an update; an adaptive learning rate keeps to it
-    last_kl: Positive = 0.01
-    learning_rate: Positive = 0.001  # at the start
+    first_noise: _Positive = 0.6  # the deviation of exploration, which falls in the second half
+    last_noise: _Positive = 0.08
+    first_kl: _Positive = 0.04  # of an update; an adaptive learning rate keeps to it
+    last_kl: _Positive = 0.01
+    learning_rate: Annotated[float, Gt(0), Le(0.1)] = 0.001  # at the start
     schedule: Literal["adaptive", "fixed"] = "adaptive"
     horizon: _Count = 24  # periods of each cell between updates
     epochs: _Count = 5

@@ -210,6 +210,9 @@ def test_a_later_file_overrides_even_a_policys_own_setting(tmp_path):
     [
         ("every_policy: {budget: {learning_rat: 1}}", "Did you mean 'learning_rate'"),
         ("every_policy: {budget: {discount: 2}}", "less than or equal to 1"),
+        ("every_policy: {budget: {learning_rate: 1.0e+30}}", "less than or equal to 0.1"),
+        ("every_policy: {interface: {stiffness: [-5, 0]}}", "greater than 0"),
+        ("policies: {pick: {first_hand_action: 1.0e+300}}", "less than or equal to 100"),
         ("every_policy: {interface: {observes: [truth]}}", "'truth' cannot be observed"),
         ("every_policy: {interface: {turns_about: peg}}", "turns about the tool"),
         ("every_policy: {scales: {force: [[1, 2]]}}", "each of 3 positive"),

@@ -28,7 +28,7 @@ class Lesson(Spec):
     centres: dict[str, list[float]] = Field(default_factory=dict)
     budget: BudgetSpec = BudgetSpec()
     periods: Annotated[int, Field(ge=2, le=100_000)] = Task.periods
-    first_hand_action: float = Task.first_hand_action
+    first_hand_action: Annotated[float, Field(ge=-100, le=100)] = Task.first_hand_action
     grasp_spread: tuple[_Spread, _Spread, Annotated[float, Field(ge=0, le=0.2)]] = Task.grasp_spread
     grasp_rise: Annotated[float, Field(ge=-0.006, le=0.006)] = Task.grasp_rise
 

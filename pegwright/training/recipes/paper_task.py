@@ -20,15 +20,16 @@ _STATES = ("standing", "lifted", "aligned", "inserted")
 # The defaults of `Pick` and `Align`, and how near to its goal each must bring the peg.
 _LIFT, _LIFTED_WITHIN = 0.05, (6 * MM, 6 * MM, 0.035)
 _HOVER, _ALIGNED_WITHIN = 7 * MM, (1.2 * MM, 2 * MM, 0.015)
+_Pay = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class Weights(Spec):
-    pick: float = 0.0  # equation 15
-    align: float = 0.0  # equation 18
-    insert: float = 0.0  # equation 20
+    pick: _Pay = 0.0  # equation 15
+    align: _Pay = 0.0  # equation 18
+    insert: _Pay = 0.0  # equation 20
     # The paper has neither of these two.
-    height: float = 0.0  # −tanh of the peg's distance from the goal's height
-    place: float = 0.0  # −tanh of its distance from the goal, sideways
+    height: _Pay = 0.0  # −tanh of the peg's distance from the goal's height
+    place: _Pay = 0.0  # −tanh of its distance from the goal, sideways
 
 
 class Stretch(Spec):
@@ -37,8 +38,8 @@ class Stretch(Spec):
     starts: Literal["standing", "lifted", "aligned"]
     ends: Literal["lifted", "aligned", "inserted"]
     reward: Weights
-    success_pays: float  # in each period after success, for ever
-    reward_scale: Annotated[float, Field(gt=0)] = 1.0
+    success_pays: _Pay  # in each period after success, for ever
+    reward_scale: Annotated[float, Field(gt=0, le=1000)] = 1.0
     max_force: Annotated[float, Field(ge=5, le=limits.MAX_FORCE)] = limits.MAX_FORCE
     poses: Literal["exact", "tracker", "estimator"] = "tracker"
     rendered_starts: Annotated[int, Field(ge=1, le=100_000)] = 500  # for the estimator
