@@ -1,13 +1,13 @@
 """The `pegwright` command. It imports only the subcommand that is called."""
 
-import difflib
 import importlib
 import io
+import signal
 import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from pegwright.errors import InputError
+from pegwright.errors import InputError, quoted, suggest
 
 COMMANDS = {
     "demo": "Assemble a peg once, showing the tree as it runs, and save a video.",
@@ -34,10 +34,15 @@ COMMANDS = {
 _FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
 
 
+class _Terminated(KeyboardInterrupt):
+    """A SIGTERM. Commands save their work and stop their workers, as after Ctrl-C."""
+
+
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     name, *rest = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's letters
+    signal.signal(signal.SIGTERM, _terminate)
     try:
         if name in ("--help", "-h"):
             print(_overview())
@@ -52,6 +57,10 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     sys.exit(0)
 
 
+def _terminate(*_: object) -> NoReturn:
+    raise _Terminated
+
+
 def _overview() -> str:
     listing = "\n".join(f"  {name:<15} {summary}" for name, summary in COMMANDS.items())
     return (
@@ -64,10 +73,10 @@ def _overview() -> str:
 
 def _run(name: str, arguments: list[str]) -> None:
     if name not in COMMANDS:
-        nearest = "".join(
-            f" Did you mean '{match}'?" for match in difflib.get_close_matches(name, COMMANDS, n=1)
+        raise InputError(
+            f"Unknown command {quoted(name)}.{suggest(name, COMMANDS)} "
+            f"Commands: {', '.join(COMMANDS)}"
         )
-        raise InputError(f"Unknown command '{name}'.{nearest} Commands: {', '.join(COMMANDS)}")
 
     import typer
 
