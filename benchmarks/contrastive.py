@@ -1,7 +1,4 @@
-"""What the contrastive stage buys the paper's one-stage estimator. Takes about ten core-minutes.
-
-Prints a table, and draws docs/images/representation.png.
-"""
+"""What the contrastive stage buys the paper's one-stage estimator."""
 
 import copy
 import itertools
@@ -11,6 +8,8 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import torch
+import typer
+from tables import ROOT, print_table
 
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.sim.scene_file import load_scene
@@ -21,10 +20,10 @@ from pegwright.training.vision_networks import PaperNetwork
 from pegwright.training.vision_samples import Sampler
 
 LAYOUTS, CONTRASTIVE_SAMPLES, POSE_SAMPLES = 2000, 20_000, 40_000
-PLOT = Path(__file__).parents[1] / "docs" / "images" / "representation.png"
+PLOT = ROOT / "docs" / "images" / "representation.png"
 
 
-def main(folder: Path) -> None:
+def compare(folder: Path) -> None:
     scene, names = load_scene("camera"), itertools.count()
     layouts = list(data_set(scene, folder, LAYOUTS, 0, 1))
     unseen = list(data_set(scene, folder, 300, PUBLISHED_SEED, 1))
@@ -49,9 +48,8 @@ def main(folder: Path) -> None:
     fresh = PaperNetwork(wide_look(scene))
     twin = trained(fresh, locate.contrastive_lesson, LAYOUTS, CONTRASTIVE_SAMPLES)
     plot(twin, *test)
-    print("| Labelled pictures | Without the contrastive stage | With it |\n| --- | --- | --- |")
-    for count in (50, 200, LAYOUTS):
-        print(f"| {count:,} | {errors(fresh, count)} | {errors(twin, count)} |", flush=True)
+    rows = ([f"{n:,}", errors(fresh, n), errors(twin, n)] for n in (50, 200, LAYOUTS))
+    print_table(["Labelled pictures", "Without the contrastive stage", "With it"], rows)
     twin.backbone.requires_grad_(False)
     print(f"The head alone, on the frozen representation: {errors(twin, LAYOUTS)}")
 
@@ -76,6 +74,11 @@ def plot(network: PaperNetwork, pictures, places, present) -> None:
     figure.savefig(PLOT, dpi=110)
 
 
+def main() -> None:
+    """Prints a table and draws docs/images/representation.png, in about ten core-minutes."""
+    with tempfile.TemporaryDirectory() as folder:
+        compare(Path(folder))
+
+
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as temporary:
-        main(Path(temporary))
+    typer.run(main)

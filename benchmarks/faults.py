@@ -1,9 +1,5 @@
-"""Injects faults into `assemble` at random moments, and checks that the arm ends at rest, safely.
+"""Injects faults into `assemble` at random moments, and checks that the arm comes to rest."""
 
-Usage: python benchmarks/faults.py [--faults N] [--engine NAME] [--seed FIRST] [--workers N]
-"""
-
-import argparse
 import multiprocessing
 from collections import Counter
 from contextlib import closing, suppress
@@ -13,9 +9,11 @@ from multiprocessing.queues import SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
+import typer
+from tables import print_table
 
 from pegwright.cell.dynamics import arm_model, tool_kinematics
-from pegwright.cli.run_options import with_progress
+from pegwright.cli.run_options import Engine, Workers, with_progress
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.runs.workers import map_in_order
@@ -116,14 +114,19 @@ def episode(runner: Runner, seed: int) -> list[Trial]:
     return trials
 
 
-def print_table(trials: list[Trial]) -> None:
-    print("| Fault | Trials | Violations | Peak load | Hand after 0.5 s | Joints still after |")
-    print("| --- " * 6 + "|")
-    for fault in sorted({one.fault for one in trials}, key=FAULTS.index):
-        some = [one for one in trials if one.fault == fault]
-        load, speed, settling = np.max([one[-3:] for one in some], axis=0)
-        worst = f"{load:.1f} N | {1000 * speed:.1f} mm/s | {settling:.2f} s"
-        print(f"| {fault} | {len(some)} | {sum(not one.is_safe for one in some)} | {worst} |")
+def worst_of(fault: str, trials: list[Trial]) -> list[object]:
+    some = [one for one in trials if one.fault == fault]
+    load, speed, settling = np.max([one[-3:] for one in some], axis=0)
+    worst = f"{load:.1f} N", f"{1000 * speed:.1f} mm/s", f"{settling:.2f} s"
+    return [fault, len(some), sum(not one.is_safe for one in some), *worst]
+
+
+def report(trials: list[Trial]) -> None:
+    faults = sorted({one.fault for one in trials}, key=FAULTS.index)
+    print_table(
+        ["Fault", "Trials", "Violations", "Peak load", "Hand after 0.5 s", "Joints still after"],
+        (worst_of(fault, trials) for fault in faults),
+    )
     skills = ", ".join(f"{name} {n}" for name, n in Counter(t.skill for t in trials).most_common())
     print(f"\nSeeds {trials[0].seed} to {trials[-1].seed}. During {skills}.")
     print(f"In contact: {sum(one.in_contact for one in trials)}.")
@@ -132,16 +135,20 @@ def print_table(trials: list[Trial]) -> None:
             print("Violation:", one)
 
 
+def main(
+    faults: int = 1000,
+    engine: Engine = "bullet",
+    seed: int = PUBLISHED_SEED,
+    workers: Workers = None,
+) -> None:
+    """Prints the worst trial of each kind of fault. Exits 1 on any violation."""
+    work = partial(episode, Runner(Experiment("assemble", "paper", engine)))
+    with closing(map_in_order(work, count(seed), workers)) as episodes:
+        wanted = islice(chain.from_iterable(episodes), faults)
+        trials = list(with_progress(wanted, faults, "Faults"))
+    report(trials)
+    raise typer.Exit(int(not all(one.is_safe for one in trials)))
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--faults", type=int, default=1000)
-    parser.add_argument("--engine", choices=["bullet", "mujoco"], default="bullet")
-    parser.add_argument("--seed", type=int, default=PUBLISHED_SEED)
-    parser.add_argument("--workers", type=int)
-    options = parser.parse_args()
-    work = partial(episode, Runner(Experiment("assemble", "paper", options.engine)))
-    with closing(map_in_order(work, count(options.seed), options.workers)) as episodes:
-        wanted = islice(chain.from_iterable(episodes), options.faults)
-        trials = list(with_progress(wanted, options.faults, "Faults"))
-    print_table(trials)
-    raise SystemExit(not all(one.is_safe for one in trials))
+    typer.run(main)

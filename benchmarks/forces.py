@@ -3,9 +3,12 @@
 import tempfile
 from pathlib import Path
 
-from pegwright.runs import Experiment, Runner, run_episodes, summarise
+import typer
+from episodes import over_seeds
+from tables import table
 
-EPISODES = 40
+from pegwright.runs import Experiment, Runner, summarise
+
 TREE = """
 include: [approach]
 main: Main
@@ -17,15 +20,22 @@ trees:
       - Release
 """
 
-if __name__ == "__main__":
+
+def row(tree: Path, limit: int, episodes: int) -> list[str]:
+    runner = Runner(Experiment(tree, "blind", values=(("limit", limit),)))
+    result = summarise(over_seeds(runner.run, episodes, f"{limit} N"))
+    force, time = f"{result.peak_force_n:.1f} N", f"{result.insert_time_s:.2f} s"
+    return [f"{limit} N", f"{result.success_rate:.0%}", force, time]
+
+
+def main(episodes: int = 40) -> None:
+    """Prints the table of `max_force` in docs/benchmark.md."""
     with tempfile.TemporaryDirectory() as folder:
         tree = Path(folder) / "limited.yaml"
         tree.write_text(TREE)
-        print("| `max_force` | Success | Peak force, mean | Insertion |\n| --- | --- | --- | --- |")
-        for limit in (5, 10, 20):
-            runner = Runner(Experiment(tree, "blind", values=(("limit", limit),)))
-            row = summarise(run_episodes(runner, EPISODES))
-            figures = (
-                f"{row.success_rate:.0%} | {row.peak_force_n:.1f} N | {row.insert_time_s:.2f} s"
-            )
-            print(f"| {limit} N | {figures} |", flush=True)
+        rows = [row(tree, limit, episodes) for limit in (5, 10, 20)]
+    print(table(["`max_force`", "Success", "Peak force, mean", "Insertion"], rows))
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,18 +1,17 @@
-"""The round trip of examples/learned, judged by the truth: python learned_skills.py [EPISODES]"""
+"""The round trip of examples/learned, judged by the truth."""
 
-import sys
 from collections import Counter
 from functools import partial
-from pathlib import Path
 
 import numpy as np
+import typer
+from episodes import over_seeds, rate
+from tables import ROOT
 
 from pegwright.runs import Experiment, Runner
-from pegwright.runs.evaluation import PUBLISHED_SEED, wilson_interval
-from pegwright.runs.workers import map_in_order
 from pegwright.sim.world import World
 
-EXAMPLE = Path(__file__).parents[1] / "examples" / "learned"
+EXAMPLE = ROOT / "examples" / "learned"
 _NEAR, _UPRIGHT = 0.003, 0.02
 
 
@@ -34,12 +33,14 @@ def round_trip(runner: Runner, seed: int) -> tuple[str, float, float]:
     return end, distance, episode.cycle_time_s
 
 
-if __name__ == "__main__":
-    count = int(sys.argv[1]) if sys.argv[1:] else 100
+def main(episodes: int = 60) -> None:
+    """Prints how the round trips ended."""
     runner = Runner(Experiment(EXAMPLE / "round_trip.yaml", "paper", models=EXAMPLE / "models"))
-    seeds = range(PUBLISHED_SEED, PUBLISHED_SEED + count)
-    ends, distances, times = zip(
-        *map_in_order(partial(round_trip, runner), seeds, None), strict=True
-    )
-    print(Counter(ends), "95% interval", wilson_interval(ends.count("success"), count))
+    trips = over_seeds(partial(round_trip, runner), episodes, "Round trips")
+    ends, distances, times = zip(*trips, strict=True)
+    print(rate(ends.count("success") / episodes, episodes), dict(Counter(ends)))
     print(f"Medians: {np.median(distances) * 1000:.2f} mm from the start, {np.median(times):.2f} s")
+
+
+if __name__ == "__main__":
+    typer.run(main)

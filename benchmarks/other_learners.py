@@ -1,12 +1,9 @@
-"""The shipped TD3, SAC and DQN models on the task that they learned, beside three unlearned rules.
-
-Usage: python benchmarks/other_learners.py [CELLS] [ENGINE]. Each cell runs one episode.
-"""
-
-import sys
+"""The shipped TD3, SAC and DQN models on the task that they learned, beside unlearned rules."""
 
 import numpy as np
+import typer
 
+from pegwright.cli.run_options import Engine
 from pegwright.models import load_model
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.sim.scene_file import load_scene
@@ -39,9 +36,8 @@ def network(folder, manifest):
     return lambda episodes: model(episodes.observation)
 
 
-if __name__ == "__main__":
-    cells = int(sys.argv[1]) if sys.argv[1:] else 100
-    engine = sys.argv[2] if sys.argv[2:] else "mujoco"
+def main(cells: int = 100, engine: Engine = "mujoco") -> None:
+    """Each cell runs one episode of each."""
     rng = np.random.default_rng(0)
     rows = {
         "controller alone": (ResidualTask, rule(lambda _: np.zeros((cells, 6)))),
@@ -54,3 +50,7 @@ if __name__ == "__main__":
         rows[name] = DirectTask, network(policy.SHIPPED / name, PolicyManifest)
     for name, (kind, act) in rows.items():
         print(f"{name:<22} {measure(kind, act, cells, engine)}", flush=True)
+
+
+if __name__ == "__main__":
+    typer.run(main)

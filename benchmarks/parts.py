@@ -1,22 +1,18 @@
-"""`assemble`, with the tracker and the shipped policies, on random parts.
+"""`assemble`, with the tracker and the shipped policies, on random parts."""
 
-Usage: python benchmarks/parts.py [EPISODES A PART] [FIRST SEED] [ENGINE]
-"""
-
-import sys
 from functools import partial
 
 import numpy as np
+import typer
+from episodes import over_seeds
 from pydantic import ValidationError
 
-from pegwright.cli.run_options import with_progress
+from pegwright.cli.run_options import Engine
 from pegwright.runs import run_episode, summarise
 from pegwright.runs.evaluation import PUBLISHED_SEED
-from pegwright.runs.workers import map_in_order
 from pegwright.sim.scene import Scene
 from pegwright.sim.scene_file import load_scene
 
-PARTS = 30
 SHAPES = "round", "square", "triangle", "ellipse", "polygon"
 
 
@@ -51,14 +47,20 @@ def run_part(episodes: int, engine: str, seed: int) -> list:
     return [run_episode("assemble", scene, each, engine=engine) for each in seeds]
 
 
-if __name__ == "__main__":
-    each, first, engine = [*sys.argv[1:], *["10", PUBLISHED_SEED, "bullet"][len(sys.argv) - 1 :]]
-    seeds, everything = range(int(first), int(first) + PARTS), []
-    running = map_in_order(partial(run_part, int(each), engine), seeds, None)
-    for seed, episodes in zip(seeds, with_progress(running, PARTS, "Parts"), strict=True):
-        everything += episodes
-        part, result = random_scene(seed).part, summarise(episodes)
+def main(
+    parts: int = 30, episodes: int = 10, seed: int = PUBLISHED_SEED, engine: Engine = "bullet"
+) -> None:
+    """Prints the result of each part's episodes, and then that of all."""
+    running = over_seeds(partial(run_part, episodes, engine), parts, "Parts", seed)
+    everything = []
+    for number, ran in enumerate(running, seed):
+        everything += ran
+        part, result = random_scene(number).part, summarise(ran)
         pins = " ".join(f"{pin.shape} {2000 * pin.radius:.0f}" for pin in part.pins)
         rates = f"{result.success_rate:.0%}, at the first try {result.first_try_rate:.0%}"
-        print(seed, rates, result.failures, pins, "(holder)" * part.needs_holder, flush=True)
+        print(number, rates, result.failures, pins, "(holder)" * part.needs_holder, flush=True)
     print(summarise(everything))
+
+
+if __name__ == "__main__":
+    typer.run(main)

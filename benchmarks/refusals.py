@@ -1,8 +1,8 @@
-"""How often the estimator says "not seen" when it cannot see. Takes about two minutes."""
-
-import sys
+"""How often the estimator says "not seen" when it cannot see."""
 
 import numpy as np
+import typer
+from tables import print_table
 
 from pegwright.models import ModelShelf
 from pegwright.perception.estimator import Estimator
@@ -23,7 +23,7 @@ CASES = {
 }
 
 
-def trials(scene_name: str, changes: dict, absent: str | None, count: int) -> str:
+def refusals(scene_name: str, changes: dict, absent: str | None, count: int) -> str:
     scene = load_scene(scene_name)
     # Blur is left out only because it is slow to draw.
     clutter = (scene.clutter or Clutter()).model_copy(update=changes | {"blur_px": 0.0})
@@ -44,9 +44,15 @@ def trials(scene_name: str, changes: dict, absent: str | None, count: int) -> st
     return f"{refused / count:.1%}, {wrong} wrong"
 
 
+def main(trials: int = 200) -> None:
+    """Prints the share of refusals in each case, in about two minutes."""
+    scenes = "camera", "cluttered"
+    rows = (
+        [case, *(refusals(scene, change, part, trials) for scene in scenes)]
+        for case, (change, part) in CASES.items()
+    )
+    print_table(["Case", *scenes], rows)
+
+
 if __name__ == "__main__":
-    number = int(sys.argv[1]) if sys.argv[1:] else 200
-    print("| Case | `camera` | `cluttered` |\n| --- | --- | --- |")
-    for case, (change, part) in CASES.items():
-        cells = (trials(name, change, part, number) for name in ("camera", "cluttered"))
-        print(f"| {case} | {' | '.join(cells)} |", flush=True)
+    typer.run(main)

@@ -25,7 +25,7 @@ from tables import print_table, publish
 import pegwright
 
 HEADINGS = ("Feature", "Input", "Command, s", "MB", "Silent, s", "Python, s", "MB", "Growth")
-MOST_RUNS, ENOUGH_SECONDS = 5, 0.6
+MOST_RUNS, ENOUGH_SECONDS = 5, 0.4
 MB = 2**20 if sys.platform == "darwin" else 2**10  # of ru_maxrss
 
 
@@ -36,7 +36,7 @@ class Cost(NamedTuple):
     silence: float = 0.0  # the longest time with nothing written to the terminal
 
 
-def cost_of_command(feature: Feature, size: int) -> Cost:
+def cost_of_command(feature: Feature, size: float) -> Cost:
     """On a terminal, so that progress shows as it does for a user."""
     screen, terminal = pty.openpty()
     command = [sys.executable, "-m", "pegwright", *feature.words(size)]
@@ -60,7 +60,7 @@ def cost_of_command(feature: Feature, size: int) -> Cost:
     return Cost(ended - began, cpu, usage.ru_maxrss / MB, max(silence, ended - last))
 
 
-def cost_of_call(feature: Feature, size: int) -> Cost:
+def cost_of_call(feature: Feature, size: float) -> Cost:
     call = feature.prepared(size)
     clock, cpu = time.perf_counter(), time.process_time()
     call()

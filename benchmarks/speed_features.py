@@ -14,17 +14,17 @@ class Feature:
     """It runs in an empty folder, and finds its inputs in the one above."""
 
     unit: str
-    sizes: tuple[int, ...]
+    sizes: tuple[float, ...]
     command: str = ""
-    inputs: Callable[[int], None] = lambda _: None
-    call: Callable[[int], Call] | None = None  # by default, the command's own function
+    inputs: Callable[[float], None] = lambda _: None
+    call: Callable[[float], Call] | None = None  # by default, the command's own function
     in_python: bool = True
     ready: str = ""  # what a command that never ends prints once it is up
 
-    def words(self, size: int) -> list[str]:
+    def words(self, size: float) -> list[str]:
         return self.command.format(size).split()
 
-    def prepared(self, size: int) -> Call:
+    def prepared(self, size: float) -> Call:
         return self.call(size) if self.call else partial(_call_command, self.words(size))
 
 
@@ -59,17 +59,17 @@ def tick(nodes: int) -> Call:
     return tree.tick
 
 
-def run(seconds: int) -> Call:
+def run(seconds: float) -> Call:
     from pegwright.runs import run_episode
 
-    return lambda: run_episode(f"../sway{seconds}.yaml", "../long.yaml", plugins=["../sway.py"])
+    return lambda: run_episode(f"../sway{seconds}.yaml", "paper", plugins=["../sway.py"])
 
 
-def record(seconds: int) -> Call:
+def record(seconds: float) -> Call:
     from pegwright.runs import Experiment, Runner
     from pegwright.runs.recording import record_episode
 
-    experiment = Experiment(f"../sway{seconds}.yaml", "../long.yaml", plugins=("../sway.py",))
+    experiment = Experiment(f"../sway{seconds}.yaml", "paper", plugins=("../sway.py",))
     return lambda: record_episode(Runner(experiment), 0, "run.mcap")
 
 
@@ -95,8 +95,8 @@ def gymnasium_steps(cells: int) -> Call:
     return lambda: [batch.step(0 * batch.action_space.high) for _ in range(20)]
 
 
-def _running(seconds: tuple[int, int], more: str = "", call=None) -> Feature:
-    command = f"run ../sway{{0}}.yaml --scene ../long.yaml --plugin ../sway.py {more}"
+def _running(seconds: tuple[float, float], more: str = "", call=None) -> Feature:
+    command = f"run ../sway{{0}}.yaml --scene paper --plugin ../sway.py {more}"
     return Feature("{} s of motion", seconds, command, make.swaying, call)
 
 
@@ -117,11 +117,11 @@ FEATURES = {
     "load-yaml": Feature(*_HUGE_TREE, "", make.conditions_tree, partial(load, "yaml")),
     "tick": Feature(*_HUGE_TREE, "", make.conditions_tree, tick),
     "demo": Feature("", (1,), "demo", make.assembly, in_python=False),
-    "run": _running((5, 50), "", run),
-    "video": _running((1, 10), "--video clip.webm"),
-    "record": _running((5, 50), "--record run.mcap", record),
+    "run": _running((1.5, 15), "", run),
+    "video": _running((0.5, 5), "--video clip.webm"),
+    "record": _running((1.5, 15), "--record run.mcap", record),
     "replay": Feature(
-        "{} s of motion", (5, 50), "replay ../sway{}.mcap --plugin ../sway.py", make.swaying
+        "{} s of motion", (1.5, 15), "replay ../sway{}.mcap --plugin ../sway.py", make.swaying
     ),
     "read": Feature(*_RECORDING, "", make.long_recording, read),
     "report": Feature(*_RECORDING, "report ../long{}.mcap", make.long_recording),
@@ -133,7 +133,7 @@ FEATURES = {
         *_RECORDING, f"studio ../long{{}}.mcap {_STUDIO}", make.long_recording, **_IS_UP
     ),
     "eval": Feature(
-        "{} episodes", (2, 20), f"eval assemble --episodes {{}} {_ONE}", make.assembly, evaluate
+        "{} episodes", (1, 10), f"eval assemble --episodes {{}} {_ONE}", make.assembly, evaluate
     ),
     "tune": Feature(
         "{} generations of 4",

@@ -24,10 +24,10 @@ class Sway(Skill):
             yield
 """
 STEP = """<Sequence>
-<Script code="step := {0}"/>
+<Script code="step := {1}"/>
 <LocateHole pose="{{hole{0}}}"/>
 <RetryUntilSuccessful num_attempts="3"><Fallback>
-<PegLifted/><Pick peg="{{hole{0}}}" height="{1} mm"/>
+<PegLifted/><Pick peg="{{hole{0}}}" height="60 mm"/>
 </Fallback></RetryUntilSuccessful>
 <Align hole="{{hole{0}}}"/>
 <Insert hole="{{hole{0}}}" max_force="7 N" _skipIf="step == {1}"/>
@@ -57,8 +57,8 @@ def conditions_xml(nodes: int, leaf: str) -> str:
 
 
 def robot_tree(nodes: int) -> None:
-    """Every ten nodes have a key and two scripts of their own."""
-    steps = (STEP.format(step, 40 + step / nodes) for step in range(nodes // 10))
+    """Every ten nodes have a key of their own. Scripts are cached, so both sizes have the same."""
+    steps = (STEP.format(step, step % 50) for step in range(nodes // 10))
     Path(f"robot{nodes}.xml").write_text(xml("".join(steps)))
 
 
@@ -78,16 +78,15 @@ def plugin(classes: int) -> None:
 
 
 @cache
-def swaying(seconds: int) -> None:
+def swaying(seconds: float) -> None:
     """A tree, and its recording. Making that also has numba compile the controller."""
     from pegwright.runs import Experiment, Runner
     from pegwright.runs.recording import record_episode
 
     Path("sway.py").write_text(SWAY)
-    Path("long.yaml").write_text("extends: paper\ntime_limit_s: 3600\n")
     tree = Path(f"sway{seconds}.yaml")
-    tree.write_text(f"trees: {{Main: {{Sway: {{periods: {20 * seconds}, timeout: 1 min}}}}}}")
-    runner = Runner(Experiment(tree, "long.yaml", plugins=("sway.py",)))
+    tree.write_text(f"trees: {{Main: {{Sway: {{periods: {20 * seconds:.0f}, timeout: 1 min}}}}}}")
+    runner = Runner(Experiment(tree, "paper", plugins=("sway.py",)))
     record_episode(runner, 0, tree.with_suffix(".mcap"))
 
 

@@ -1,11 +1,10 @@
-"""Compares the insertion strategies, and writes the table into docs/strategies.md.
-
-Usage: python benchmarks/strategies.py. Finished rows are kept in out/benchmark/.
-"""
+"""Compares the insertion strategies."""
 
 import json
 
-from assembly import ROOT, measure, publish, rate, table
+import typer
+from episodes import measure, rate
+from tables import ROOT, publish, table
 
 EPISODES = {"paper": 100, "tight": 30, "blind": 30}
 TUNING = "316 episodes of tuning"
@@ -43,7 +42,8 @@ def cell(tree: str, scene: str) -> str:
     return f"{success}{false}<br>{time}, {row['peak_force_n']:.1f} N"
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Writes the table of docs/strategies.md."""
     rows = [
         [f"{method}<br>`{tree}`", *(cell(tree, scene) for scene in EPISODES), data_needed(data)]
         for tree, (method, data) in STRATEGIES.items()
@@ -51,4 +51,8 @@ if __name__ == "__main__":
     scenes = [f"`{scene}`, {count} episodes" for scene, count in EPISODES.items()]
     text = table(["Strategy", *scenes, "Data needed"], rows)
     print(text)
-    publish(text, ROOT / "docs" / "strategies.md")
+    publish(text, "strategies.md")
+
+
+if __name__ == "__main__":
+    typer.run(main)

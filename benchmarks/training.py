@@ -1,14 +1,11 @@
-"""Simulated seconds learned from in a second, beside Stable-Baselines3's PPO on panda-gym.
-
-Needs the extras `train` and `bench`. Run it on a quiet machine; it takes about two minutes.
-"""
+"""Simulated seconds learned from in a second, beside Stable-Baselines3's PPO on panda-gym."""
 
 import tempfile
 import time
 from pathlib import Path
 
-import panda_gym  # noqa: F401  (registers its environments)
 import torch
+import typer
 from stable_baselines3 import PPO
 from stable_baselines3.common.env_util import make_vec_env
 from stable_baselines3.common.vec_env import SubprocVecEnv
@@ -48,9 +45,14 @@ def peer() -> float:
     return model.num_timesteps * PEER_PERIOD / seconds
 
 
-if __name__ == "__main__":
+def main() -> None:
+    """Needs the extra `bench` and a quiet machine, and takes about two minutes."""
     torch.set_num_threads(available_cores())
     rates, theirs = {name: ours(name) for name in TASKS}, peer()
     mean = sum(rates.values()) / len(rates)
     print(*(f"{name}: {rate:.0f}" for name, rate in rates.items()), sep="\n")
     print(f"Mean: {mean:.0f}. Stable-Baselines3: {theirs:.1f}. Ratio: {mean / theirs:.1f}")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,30 +1,25 @@
 """Times the tree language beside BehaviorTree.CPP and py_trees.
 
-Run `python benchmarks/trees.py`; BehaviorTree.CPP needs the `bench` extra. Times are CPU time, so
-they hold on a busy machine. Contenders take turns, and each figure is a median.
+Times are CPU time, so they hold on a busy machine. Contenders take turns; each figure is a median.
 """
 
 import gc
 import itertools
-import os
-import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
-import tracemalloc
 from collections.abc import Callable
 from pathlib import Path
 from typing import ClassVar
 
 import py_trees
+import typer
 from py_trees.parsers.behaviour_tree_xml import parse_behaviour_tree_xml
 from py_trees.ports import BehaviourWithPorts, PortInformation
+from speed_inputs import conditions_xml
 
 from pegwright.trees import Condition, Status, load
 from pegwright.trees.converting import convert
-from pegwright.trees.files.reading import shipped_trees
 
 
 class Above(Condition):
@@ -42,16 +37,9 @@ class PyTreesAbove(BehaviourWithPorts, register=False):
         return Status.SUCCESS if self.get_input("value") > 0 else Status.FAILURE
 
 
-def tree_xml(size: int, leaf: str = '<Above value="{x}"/>') -> str:
-    """A sequence of sequences of nine leaves, all of which run on every tick."""
-    body = f"<Sequence>{leaf * 9}</Sequence>\n" * (size // 10)
-    tree = f'<BehaviorTree ID="Main"><Sequence>{body}</Sequence></BehaviorTree>'
-    return f'<root BTCPP_format="4" main_tree_to_execute="Main">{tree}</root>'
-
-
 def write_trees(folder: Path, size: int) -> tuple[Path, Path]:
     xml, yaml = folder / f"{size}.xml", folder / f"{size}.yaml"
-    xml.write_text(tree_xml(size))
+    xml.write_text(conditions_xml(size, '<Above value="{x}"/>'))
     yaml.write_text(convert(xml, "yaml"))
     return xml, yaml
 
@@ -72,7 +60,7 @@ def cpp_ticks(size: int) -> dict[str, Callable[[], object]]:
     try:
         import behaviortreepy as cpp
     except ModuleNotFoundError:
-        print("BehaviorTree.CPP is left out: pip install '.[bench]'")
+        print("BehaviorTree.CPP is left out: on Python 3.13 or before, pip install '.[bench]'")
         return {}
     board = cpp.Blackboard.create()
     board.set_double("x", 1.0)
@@ -88,7 +76,7 @@ def cpp_ticks(size: int) -> dict[str, Callable[[], object]]:
     for name, leaf in (("its node's", through_the_node), ("a global", from_a_global)):
         factory = cpp.BehaviorTreeFactory()
         factory.register_simple_condition("Above", leaf)
-        tree = factory.create_tree_from_text(tree_xml(size, "<Above/>"), board)
+        tree = factory.create_tree_from_text(conditions_xml(size, "<Above/>"), board)
         assert tree.tick_exactly_once() == cpp.NodeStatus.SUCCESS
         ticks[f"BehaviorTree.CPP, {name} blackboard"] = tree.tick_exactly_once
     return ticks
@@ -129,44 +117,11 @@ def compare(folder: Path) -> None:
         )
 
 
-def scale(folder: Path, size: int) -> None:
-    xml, yaml = write_trees(folder, size)
-    loaders = {"XML": lambda: load_ours(xml), "YAML": lambda: load_ours(yaml)}
-    times = milliseconds(loaders, rounds=max(1, min(9, 30_000 // size)))
-    tracemalloc.start()
-    tree = load_ours(xml)
-    _, peak = tracemalloc.get_traced_memory()
-    tracemalloc.stop()
-    times |= milliseconds({"tick": tree.tick}, rounds=1, in_a_row=9)
-    columns = "".join(f"{1e3 * spent / size:10.2f}" for spent in times.values())
-    print(f"  {size:>7,}{columns}{peak / size / 1e3:10.2f}")
-
-
-def time_check(name: str, cache: str) -> None:
-    # Python keeps compiled modules by default, and pip compiles them at installation.
-    environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
-    samples = []
-    for _ in range(7):
-        before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
-        command = [sys.executable, "-m", "pegwright", "check", name]
-        subprocess.run(command, check=True, capture_output=True, env=environment)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        cpu = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-        samples.append((cpu, time.perf_counter() - start))
-    cpu, wall = map(statistics.median, zip(*samples, strict=True))
-    print(f"  {name:<20} {cpu:.2f} s of CPU, {wall:.2f} s by the clock")
-
-
 def main() -> None:
+    """Prints the times of one tick and of loading. BehaviorTree.CPP needs the extra `bench`."""
     with tempfile.TemporaryDirectory() as folder:
         compare(Path(folder))
-        print("\nFor each node\n    nodes   XML, µs  YAML, µs  tick, µs  peak, kB")
-        for size in (1_000, 10_000, 100_000):
-            scale(Path(folder), size)
-        print("\npegwright check, from start to exit")
-        for name in shipped_trees():
-            time_check(name, cache=folder)
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
