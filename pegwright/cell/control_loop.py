@@ -12,7 +12,7 @@ from pegwright.cell.command import PERIOD, RATE
 from pegwright.cell.dynamics import arm_model, tool_kinematics
 from pegwright.cell.impedance import ImpedanceController
 from pegwright.cell.parts import Part, contact_height
-from pegwright.cell.pose import Array, Ids
+from pegwright.cell.pose import Array, Ids, Mask
 from pegwright.cell.watchdog import Watchdog
 
 FROZEN_AFTER = 0.01  # s
@@ -66,6 +66,7 @@ class ControlLoop:
         self.controller = ImpedanceController(arm, cells, slow_below, 1 / robot.rate)
         self._robot, self._braked, self._periods_parked = robot, False, 0
         self._finger_speeds: Array = np.zeros(cells)
+        self._fingers_stalled: Mask = np.zeros(cells, dtype=bool)
         self._is_watched = cells == 1  # a batch is for training, and has no hardware to hurt
         self._encoders = Watchdog(frozen_after * robot.rate)
         self._force_sensor, self._hand = Watchdog(frozen_after * RATE), Watchdog(np.inf)
@@ -78,8 +79,12 @@ class ControlLoop:
     def advance(self) -> None:
         """Carries out the cells' commands for one control period."""
         robot, controller, cells = self._robot, self.controller, self.cells
-        if cells.fault:  # whatever is asked, the arm stays and the hand opens no further
-            cells.command.motion[:], self._finger_speeds = 0.0, self._finger_speeds.clip(max=0)
+        if cells.fault:
+            # Whatever is asked, only a squeeze goes on. Fingers that went on to close on the
+            # handle's edge would wedge the peg between a braked arm and the table.
+            squeezing = self._fingers_stalled | cells.now.holding
+            self._finger_speeds = self._finger_speeds.clip(max=0) * squeezing
+            cells.command.motion[:] = 0.0
         else:
             self._finger_speeds = self._commanded_finger_speeds()
         self._park_or_release()
@@ -97,6 +102,8 @@ class ControlLoop:
         elif self._is_watched and self._hand.is_lost(width):
             self._lose("hand")
         elif state and not cells.fault:
+            moved, closing = np.abs(width - cells.now.hand_width), -2 * self._finger_speeds * PERIOD
+            self._fingers_stalled = moved < closing / 10
             cells.sense(state[0], width, wrench, controller.reference, controller.reference_rates)
         if state and cells.command.parked and self._periods_parked < _STOPPING_PERIODS:
             # No spring pulls the hand or the elbow back to where the stop began.

@@ -84,10 +84,24 @@ def test_the_brakes_do_not_creep_under_a_load(bench):
     assert world.snapshot().peg.position == pytest.approx([0.5, 0, 0.2], abs=0.002)
 
 
-def test_a_hand_that_is_opening_stops_when_its_width_is_lost(bench):
-    world = bench.world("mujoco", hand_width=0.02)
-    world.cell.set_hand(0.04)
+@pytest.mark.parametrize(("wanted", "reached"), [(0.08, 0.05), (0.0, 0.03)])
+def test_fingers_that_are_on_their_way_stop_at_a_fault(bench, wanted, reached):
+    world = bench.world("mujoco", hand_width=0.04)
+    world.cell.set_hand(wanted)
+    world.advance()
     world.sim.read_hand = lambda: np.full(1, np.nan)
     bench.wait(world, 0.6)
-    # The loss shows after one period, in which each finger moves 2.5 mm.
-    assert world.snapshot().hand_width == pytest.approx(0.025, abs=0.001)
+    # The loss shows after the second period, and each takes the pads 5 mm.
+    assert world.snapshot().hand_width == pytest.approx(reached, abs=0.001)
+
+
+def test_a_squeeze_on_something_other_than_the_handle_outlasts_a_fault(bench):
+    world = bench.world(peg=Pose.at(0.45, -0.1, yaw=np.pi / 2), tool=bench.peg.raised(0.046))
+    bench.run(world, "Sequence: [CloseHand, MoveBy: {z: 30 mm}]")
+    assert not world.cell.holding  # it has the handle by its 30 mm side
+    world.sim.read_hand = lambda: np.full(1, np.nan)
+    speeds, drive = [], world.sim.drive_fingers
+    world.sim.drive_fingers = lambda asked: (speeds.append(asked[0]), drive(asked))
+    bench.wait(world, 0.3)
+    assert speeds[-1] == -0.05
+    assert world.snapshot().peg.position[2] == pytest.approx(0.03, abs=0.003)
