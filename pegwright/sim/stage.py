@@ -46,6 +46,9 @@ class Stage:
         self, arm: Arm, parts: Sequence[Part], window: bool = False, hand_only: bool = False
     ) -> None:
         self.client, self._arm = Client(window), arm
+        if window:  # no panels, and no redrawing for each mesh, until its owner turns drawing on
+            for feature in (pybullet.COV_ENABLE_RENDERING, pybullet.COV_ENABLE_GUI):
+                self.client.configureDebugVisualizer(feature, 0)
         self._table = self._add_mesh(meshes.box_mesh(shapes.TABLE), _TABLE)
         self._objects: list[int] = []
         self._decor: Decor | None = None

@@ -27,7 +27,7 @@ class Failed(Exception):
 
     def __init__(self, cause: str, detail: str = "") -> None:
         super().__init__(f"{cause}: {detail}" if detail else cause)
-        self.cause = cause
+        self.cause = str(cause)
 
 
 @dataclass(frozen=True)
