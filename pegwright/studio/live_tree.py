@@ -18,6 +18,7 @@ _MARKS = {
     Status.RUNNING: ("▶", "bold yellow"),
     Status.INVALID: ("·", "dim"),
 }
+_STARTING = "Starting. The first run compiles the controller, which takes a few seconds."
 
 
 class _LastResults(VisitorBase):
@@ -35,18 +36,20 @@ class LiveTree:
     """A watcher. Where output is not a terminal, only the final state is printed."""
 
     def __init__(self, console: Console) -> None:
-        self._live = Live(Text(), console=console, refresh_per_second=15)
+        self._live = Live(Text(_STARTING, "dim"), console=console, refresh_per_second=15)
         self._results = _LastResults()
+        self._live.start(refresh=True)
 
     def __call__(self, tree: Tree, world: World) -> None:
-        if not self._live.is_started:
+        if tree.count == 0:
             tree.add_visitor(self._results)
-            self._live.start()
         force = float(world.cell.wrench.force[2])
         heading = Text(f"{world.time:5.2f} s   vertical force {force:5.1f} N", "bold")
         self._live.update(Text("\n").join([heading, *self._lines(tree.root, "", "")]))
 
     def close(self) -> None:
+        if not self._results.of:
+            self._live.update(Text())
         self._live.stop()
         if self._results.of and not self._live.console.is_terminal:
             self._live.console.line()

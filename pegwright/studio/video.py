@@ -91,7 +91,6 @@ class _Film:
 def _draw(world: World, snapshot: Snapshot, caption: str) -> Picture:
     renderer = shared_renderer(world.scene)
     frame = renderer.picture(snapshot, _OVERVIEW, _OVERVIEW.frame, Light())
-    frame[frame.min(2) == 255] = BACKDROP
     focus = snapshot.peg.position + (0, 0, 0.022)
     close = Camera(
         position=tuple(focus + _CLOSE_UP_FROM),
@@ -103,6 +102,7 @@ def _draw(world: World, snapshot: Snapshot, caption: str) -> Picture:
     left, top = WIDTH - _CLOSE_UP - 8, 8
     inset = renderer.picture(snapshot, close, close.frame, Light())
     frame[top : top + _CLOSE_UP, left : left + _CLOSE_UP] = inset
+    frame[frame.min(2) == 255] = BACKDROP
     cv2.rectangle(frame, (left, top), (left + _CLOSE_UP, top + _CLOSE_UP), _INK)
     cv2.putText(
         frame, caption, (12, HEIGHT - 14), cv2.FONT_HERSHEY_SIMPLEX, 0.7, _INK, 1, cv2.LINE_AA

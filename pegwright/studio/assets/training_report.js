@@ -21,7 +21,7 @@ function curveCard([name, points], colour) {
 }
 
 fill(document.body, {}, DATA.runs.map(({ name, curves }, number) => [
-  html("h1", {}, name, " ", html("small", { class: "faint" }, `in ${DATA.name}`)),
+  html("h1", {}, name, " ", name !== DATA.name && html("small", { class: "faint" }, `in ${DATA.name}`)),
   Object.keys(curves).length === 0 && html("p", { class: "faint" }, "No points yet."),
   box("tiles many", Object.entries(curves).map((curve) => curveCard(curve, COLOURS[number % COLOURS.length]))),
 ]));
