@@ -9,6 +9,7 @@ import pytest
 
 from pegwright.cell.dynamics import arm_model, joints_for
 from pegwright.cell.pose import Pose
+from pegwright.cli.main import main
 from pegwright.sim.scene_file import load_scene
 from pegwright.sim.setup import draw_setup
 from pegwright.sim.world import World
@@ -106,5 +107,18 @@ def pegwright(tmp_path):
         return subprocess.run(
             command, cwd=tmp_path, env=environment, capture_output=True, text=True, check=False
         )
+
+    return run
+
+
+@pytest.fixture
+def command(tmp_path, monkeypatch, capsys):
+    """As `pegwright`, but in this process, which saves starting Python and its imports."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        with pytest.raises(SystemExit) as ended:
+            main([str(argument) for argument in arguments])
+        return subprocess.CompletedProcess(arguments, ended.value.code, *capsys.readouterr())
 
     return run

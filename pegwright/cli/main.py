@@ -5,9 +5,12 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 from pegwright.errors import InputError, quoted, suggest
+
+if TYPE_CHECKING:
+    import typer
 
 COMMANDS = {
     "demo": "Assemble a peg once, showing the tree as it runs, and save a video.",
@@ -71,7 +74,7 @@ def _overview() -> str:
     )
 
 
-def _run(name: str, arguments: list[str]) -> None:
+def app_for(name: str) -> "typer.Typer":
     if name not in COMMANDS:
         raise InputError(
             f"Unknown command {quoted(name)}.{suggest(name, COMMANDS)} "
@@ -80,13 +83,17 @@ def _run(name: str, arguments: list[str]) -> None:
 
     import typer
 
-    from pegwright.trees import NodeError
-
     app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
     module = importlib.import_module(f"pegwright.cli.{name.replace('-', '_')}")
     app.command(context_settings={"help_option_names": ["-h", "--help"]})(module.command)
+    return app
+
+
+def _run(name: str, arguments: list[str]) -> None:
+    from pegwright.trees import NodeError
+
     try:
-        app(arguments, prog_name=f"pegwright {name}")
+        app_for(name)(arguments, prog_name=f"pegwright {name}")
     except NodeError as error:
         _exit(_FAILED, error)
 
