@@ -4,6 +4,7 @@ import math
 import pickle
 import re
 import shlex
+import signal
 from pathlib import Path
 
 import pytest
@@ -135,6 +136,12 @@ def test_ctrl_c_keeps_the_best_so_far(tune, formula, presses, note):
     assert tune("mine.yaml", *PITCH, "--episodes", 1, "--held-out", 2)[0] == 130
     assert saved()["SpiralInsert.pitch"] > 0.001  # the start
     assert note in Path("mine-tuned.yaml").read_text()
+
+
+def test_sigterm_keeps_the_best_so_far_and_runs_no_check(tune, formula):
+    formula.fails = lambda _: len(formula.runs) == 30 and signal.raise_signal(signal.SIGTERM)
+    assert tune("mine.yaml", *PITCH, "--episodes", 1)[0] == 130
+    assert (len(formula.runs), saved()["SpiralInsert.pitch"] > 0.001) == (30, True)
 
 
 @pytest.mark.parametrize("out", ["parts/tuned.xml", "tuned.yaml"])
