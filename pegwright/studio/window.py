@@ -55,7 +55,6 @@ class SimulatorWindow:
     def _open(self, world: World) -> Stage:
         with silenced():
             self._stage = stage = Stage(world.scene.arm, [*world.scene.kit.values()], window=True)
-            stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_GUI, 0)
             stage.client.configureDebugVisualizer(pybullet.COV_ENABLE_SHADOWS, 0)
             stage.client.resetDebugVisualizerCamera(0.6, 55, -25, (0.42, 0, 0.22))
             stage.show(world.snapshot())
