@@ -64,7 +64,7 @@ def test_every_row_has_a_tree_and_every_run_a_recipe(tmp_path):
 def test_the_list_counts_a_shared_run_once(capsys):
     reproduce.command(budget=1000, only=["fig7,Table5", "default"], just_list=True)
     runs = {line.split()[0]: line.split()[1:3] for line in capsys.readouterr().out.splitlines()}
-    assert (runs["fig7"], runs["table5"]) == (["5", "5,000"], ["2", "2,000"])
+    assert (runs["fig7"], runs["table5"]) == (["5", "5,000"], ["3", "3,000"])
     assert (runs["default"], runs["together"]) == (["6", "6,000"], ["8", "8,000"])
 
 

@@ -102,9 +102,6 @@ EXPERIMENTS = {
             Row("Three policies", _PAPER),
             Row("One policy, dense reward", _single("dense")),
             Row("One policy, sparse reward", _single("sparse")),
-            Row("The paper's pick, with the other two as shipped", Trial(pick=_PAPER.pick)),
-            Row("The paper's align, with the other two as shipped", Trial(align=_PAPER.align)),
-            Row("The paper's insert, with the other two as shipped", Trial(insert=_PAPER.insert)),
         ),
         (
             Claim("Three policies succeed more often than one.", (1,), (2, 3)),
@@ -130,11 +127,8 @@ EXPERIMENTS = {
     "table5": Comparison(
         "Table 5: shapes that were never trained on",
         "The policies insert other shapes without more training.",
-        "Fig. 7's align and insert, which knew only round pins, follow the shipped `Pick`.",
-        tuple(
-            Row(label, _chain("paper", scene)._replace(pick=None), published)
-            for label, scene, published in _SHAPES
-        ),
+        "Fig. 7's three policies, which knew only round pins, do the whole assembly.",
+        tuple(Row(label, _chain("paper", scene), published) for label, scene, published in _SHAPES),
         (Claim("Each new shape reaches the paper's lowest rate, 78.7%.", (1, 2, 3), 0.787),),
         plotted=False,
     ),
