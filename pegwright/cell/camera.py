@@ -11,6 +11,7 @@ from pegwright.cell.pose import Array
 from pegwright.cell.spec import Spec
 
 Picture = NDArray[np.uint8]
+_Coordinate = Annotated[float, Field(ge=-100, le=100)]
 
 
 class Window(NamedTuple):
@@ -41,8 +42,8 @@ def to_pixels(projection: Array, points: Array) -> Array:
 class Camera(Spec):
     """Mount and lens. The picture's top is towards +z, and pixel centres have whole coordinates."""
 
-    position: tuple[float, float, float]
-    looks_at: tuple[float, float, float]
+    position: tuple[_Coordinate, _Coordinate, _Coordinate]
+    looks_at: tuple[_Coordinate, _Coordinate, _Coordinate]
     vertical_view_deg: Annotated[float, Field(ge=5, le=120)]
     width: Annotated[int, Field(ge=64, le=4096)]
     height: Annotated[int, Field(ge=64, le=4096)]

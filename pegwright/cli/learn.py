@@ -34,10 +34,10 @@ def command(
     files = find_demonstrations(demonstrations)
     with loading("strategies"):
         from pegwright.training.demonstrations import alignment, mixtures, primitive
-        from pegwright.training.onnx_models import check_place, save_graph
+        from pegwright.training.onnx_models import check_model_folder, save_graph
     lines = {m: command_line("learn", m, *demonstrations, scene=scene, seed=seed) for m in methods}
     for method, line in lines.items():
-        check_place(out / method, ImitationManifest, line)
+        check_model_folder(out / method, ImitationManifest, line)
 
     insertions = read_insertions(options.with_progress(files, len(files), "Reading"), pin_length)
     for path, rows in zip(files, insertions, strict=True):

@@ -49,7 +49,7 @@ Models = Annotated[
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")]
 
 
-def progress_bar() -> Progress:
+def _progress_bar() -> Progress:
     """On standard error. A task's `note` field follows its bar."""
     columns = (*Progress.get_default_columns(), TimeElapsedColumn(), MofNCompleteColumn())
     note = TextColumn("{task.fields[note]}", markup=False)
@@ -60,12 +60,12 @@ def progress_bar() -> Progress:
 def progress(title: str, total: int | None = None) -> Iterator[Callable[[int, int, str], None]]:
     """Gives a function of the count done, the total and a note. A log file gets lines."""
     printed = time.monotonic()
-    with progress_bar() as bar:
+    with _progress_bar() as bar:
         task = bar.add_task(title, total=total, note="")
 
         def report(done: int, total: int, note: str) -> None:
             nonlocal printed
-            bar.update(task, completed=done, total=total, note=note)
+            bar.update(task, completed=min(done, total), total=total, note=note)
             if not bar.console.is_terminal and time.monotonic() >= printed + _LONGEST_SILENCE:
                 printed = time.monotonic()
                 print(f"{title}: {done:,} of {total:,} {note}".rstrip(), file=sys.stderr)

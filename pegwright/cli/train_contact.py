@@ -54,12 +54,12 @@ def command(
         from pegwright.training.contact.data_set import DataSet
         from pegwright.training.contact.graphs import memory_of
         from pegwright.training.contact.methods import METHODS, Examples
-        from pegwright.training.onnx_models import check_place, save_graph
+        from pegwright.training.onnx_models import check_model_folder, save_graph
     line = command_line(
         "train-contact", scene=scene, seed=seed, probes=probes, insertions=insertions
     )
     for name in METHODS:
-        check_place(out / name, ContactManifest, line)
+        check_model_folder(out / name, ContactManifest, line)
 
     data = DataSet(loaded, out / "training" / "contact")
     test_seeds = range(PUBLISHED_SEED, PUBLISHED_SEED + tests)

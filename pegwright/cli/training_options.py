@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-import time
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -11,14 +10,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from rich.console import Console
 
-from pegwright.cli.run_options import progress_bar
+from pegwright.cli.run_options import progress
 from pegwright.errors import missing_extra
 
 if TYPE_CHECKING:
     from pegwright.training.files import Report, Run
 
 MOST_SAMPLES = 10**12
-_LONGEST_SILENCE = 60  # s
 
 Out = Annotated[Path, typer.Option(metavar="DIR", help="The folder for models and their training.")]
 Layouts = Annotated[
@@ -68,24 +66,6 @@ def carry_out(run: "Run", train: "Callable[[Report], None]", threads: int) -> No
         if unfinished([run]):  # another command may have done it meanwhile
             curves = f"tensorboard --logdir {shlex.quote(str(run.work))}"
             print(f"Training {run.name}. Curves: {curves}", flush=True)
-            with _progress(run.name) as report:
+            with progress(run.name) as report:
                 train(report)
             print(f"Saved {run.model}", flush=True)
-
-
-@contextmanager
-def _progress(name: str) -> "Iterator[Report]":
-    """A bar on a terminal. A log file gets a line for each tenth, and for each minute between."""
-    tenths, printed = 0, time.monotonic()
-    with progress_bar() as bar:
-        task = bar.add_task(name, total=None, note="")
-
-        def report(done: int, total: int, note: str) -> None:
-            nonlocal tenths, printed
-            bar.update(task, completed=min(done, total), total=total, note=note)
-            due = 10 * done // total > tenths or time.monotonic() > printed + _LONGEST_SILENCE
-            if due and not bar.console.is_terminal:
-                tenths, printed = 10 * done // total, time.monotonic()
-                print(f"{name}: {done:,} of {total:,} samples, {note}", file=sys.stderr)
-
-        yield report

@@ -37,7 +37,7 @@ def taken(folder: Path) -> InputError:
     return InputError(f"{folder} exists already. Choose another folder, or remove it.")
 
 
-def check_place(folder: Path, kind: type[Manifest], command: str) -> None:
+def check_model_folder(folder: Path, kind: type[Manifest], command: str) -> None:
     """Before long work: the folder must be new, or hold a model that this command made."""
     with suppress(InputError):
         if not os.path.lexists(folder) or read_manifest(folder, kind).command == command:

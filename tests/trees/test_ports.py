@@ -176,3 +176,16 @@ def test_ports_are_inherited_and_defaults_can_be_replaced():
 def test_a_port_cannot_take_a_name_that_nodes_use(name):
     with pytest.raises(TypeError, match=f"cannot have a port called '{name}'"):
         type("Clash", (Condition,), {"__annotations__": {name: str}})
+
+
+def test_a_float_port_without_bounds_still_refuses_nan(tree_of):
+    class Gain(Condition):
+        gain: float
+
+        def update(self):
+            return Status.SUCCESS if self.gain else Status.FAILURE
+
+    tree = tree_of('<Gain gain="{g}"/>', Gain, values={"g": 1.0})
+    tree.blackboard["g"] = math.nan
+    with pytest.raises(NodeError, match=r"port 'gain' reads {g}"):
+        tree.tick()

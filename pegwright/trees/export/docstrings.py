@@ -4,7 +4,8 @@ import ast
 import functools
 import inspect
 import itertools
-import textwrap
+import sys
+from collections.abc import Iterator
 
 from pegwright.trees.catalogue import NodeType
 from pegwright.trees.port import Port
@@ -29,14 +30,8 @@ def port_help(node_type: NodeType, port: Port) -> str:
 
 @functools.cache
 def _attribute_docstrings(cls: type) -> dict[str, str]:
-    if cls.__module__.startswith("py_trees."):
-        return {}
-    try:
-        (definition,) = ast.parse(textwrap.dedent(inspect.getsource(cls))).body
-    except (OSError, TypeError, SyntaxError):  # made at run time, or shipped without source
-        return {}
     docstrings = {}
-    for pair in itertools.pairwise(getattr(definition, "body", ())):
+    for pair in itertools.pairwise(_class_bodies(cls.__module__).get(cls.__qualname__, ())):
         match pair:
             case (
                 ast.AnnAssign(target=ast.Name(id=name)) | ast.Assign(targets=[ast.Name(id=name)]),
@@ -44,3 +39,25 @@ def _attribute_docstrings(cls: type) -> dict[str, str]:
             ):
                 docstrings[name] = text
     return docstrings
+
+
+@functools.cache
+def _class_bodies(module: str) -> dict[str, list[ast.stmt]]:
+    """By qualified name. `inspect.getsource` of a class would parse the module for each one."""
+    if module.startswith("py_trees."):
+        return {}
+    try:
+        return dict(_classes_in(ast.parse(inspect.getsource(sys.modules[module])), ""))
+    except (KeyError, OSError, TypeError, SyntaxError):  # made at run time, or without source
+        return {}
+
+
+def _classes_in(scope: ast.AST, prefix: str) -> Iterator[tuple[str, list[ast.stmt]]]:
+    for child in ast.iter_child_nodes(scope):
+        if isinstance(child, ast.ClassDef):
+            yield prefix + child.name, child.body
+            yield from _classes_in(child, f"{prefix}{child.name}.")
+        elif isinstance(child, ast.FunctionDef):
+            yield from _classes_in(child, f"{prefix}{child.name}.<locals>.")
+        elif isinstance(child, ast.stmt):
+            yield from _classes_in(child, prefix)

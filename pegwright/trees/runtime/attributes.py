@@ -35,7 +35,8 @@ class _Input:
     def __init__(self, port: Port) -> None:
         self.port = port
         self._name = port.name
-        self._needs_no_check = None if port.type.constraints else port.type.base
+        may_be_wrong = port.type.constraints or port.type.base is float  # which may be NaN
+        self._needs_no_check = None if may_be_wrong else port.type.base
 
     def __get__(self, node: Any, owner: type | None = None) -> Any:
         if node is None:
