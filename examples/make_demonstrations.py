@@ -12,8 +12,7 @@ import numpy as np
 
 from pegwright.runs import Experiment, Runner
 from pegwright.runs.recording import record_episode
-from pegwright.skills import Steps
-from pegwright.skills.insertion import Insertion
+from pegwright.skills import Insertion, Steps
 from pegwright.training.demonstrations.demonstration import Demonstration
 from pegwright.training.demonstrations.recordings import read_recorded
 from pegwright.training.demonstrations.spreadsheets import write_csv
