@@ -20,16 +20,28 @@ _STATES = ("standing", "lifted", "aligned", "inserted")
 # The defaults of `Pick` and `Align`, and how near to its goal each must bring the peg.
 _LIFT, _LIFTED_WITHIN = 0.05, (6 * MM, 6 * MM, 0.035)
 _HOVER, _ALIGNED_WITHIN = 7 * MM, (1.2 * MM, 2 * MM, 0.015)
+# Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
+_GRASPED_WITHIN = 6 * MM
 _Pay = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class Weights(Spec):
-    pick: _Pay = 0.0  # equation 15
-    align: _Pay = 0.0  # equation 18
-    insert: _Pay = 0.0  # equation 20
+    pick: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
+_GRASPED_WITHIN = 6 * MM
+_Pay = 0.0  # equation 15
+    align: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
+_GRASPED_WITHIN = 6 * MM
+_Pay = 0.0  # equation 18
+    insert: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
+_GRASPED_WITHIN = 6 * MM
+_Pay = 0.0  # equation 20
     # The paper has neither of these two.
-    height: _Pay = 0.0  # −tanh of the peg's distance from the goal's height
-    place: _Pay = 0.0  # −tanh of its distance from the goal, sideways
+    height: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
+_GRASPED_WITHIN = 6 * MM
+_Pay = 0.0  # −tanh of the peg's distance from the goal's height
+    place: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
+_GRASPED_WITHIN = 6 * MM
+_Pay = 0.0  # −tanh of its distance from the goal, sideways
 
 
 class Stretch(Spec):
@@ -106,10 +118,13 @@ class PaperTask(Task):
         errors = tracker_errors(scene, "hole", len(hole.vector), self.rng)
         return errors * (stretch.poses == "tracker")
 
+    def _handle(self) -> Pose:
+        return self.sim.peg @ Pose.at(z=self.part.grasp_height)
+
     def _reward(self) -> Array:
         sim, weights, goal = self.sim, self.stretch.reward, self.aim.goal
         peg, now = sim.peg, sim.cells.now
-        handle = peg @ Pose.at(z=self.part.grasp_height)
+        handle = self._handle()
         # By its height alone, a peg that was knocked over would count as lifted.
         lifted = now.holding & (lowest_edge(sim.cells, peg) > MM)
         return (
@@ -129,4 +144,7 @@ class PaperTask(Task):
         within = _LIFTED_WITHIN if ends == "lifted" else _ALIGNED_WITHIN
         slip = np.abs(Pose(sim.cells.now.peg) - sim.peg)[:, :3].max(1)
         there: Mask = peg_state.reached(sim.cells, goal, *within) & (slip < 3 * MM)
+        if ends == "lifted":
+            gap = np.linalg.norm(self._handle().position - sim.cells.now.tool[:, :3], axis=1)
+            there &= gap < _GRASPED_WITHIN
         return there
