@@ -26,22 +26,12 @@ _Pay = Annotated[float, Field(ge=-1e6, le=1e6)]
 
 
 class Weights(Spec):
-    pick: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
-_GRASPED_WITHIN = 6 * MM
-_Pay = 0.0  # equation 15
-    align: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
-_GRASPED_WITHIN = 6 * MM
-_Pay = 0.0  # equation 18
-    insert: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
-_GRASPED_WITHIN = 6 * MM
-_Pay = 0.0  # equation 20
+    pick: _Pay = 0.0  # equation 15
+    align: _Pay = 0.0  # equation 18
+    insert: _Pay = 0.0  # equation 20
     # The paper has neither of these two.
-    height: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
-_GRASPED_WITHIN = 6 * MM
-_Pay = 0.0  # −tanh of the peg's distance from the goal's height
-    place: # Of the fingers from the gripping point. Unbounded, a policy saves time by pinching the top edge.
-_GRASPED_WITHIN = 6 * MM
-_Pay = 0.0  # −tanh of its distance from the goal, sideways
+    height: _Pay = 0.0  # −tanh of the peg's distance from the goal's height
+    place: _Pay = 0.0  # −tanh of its distance from the goal, sideways
 
 
 class Stretch(Spec):
