@@ -12,10 +12,11 @@ from pegwright.cli import train
 from pegwright.errors import InputError, missing_extra, quoted
 from pegwright.runs import run_episodes
 from pegwright.training.reproduction.experiments import EXPERIMENTS, Comparison
-from pegwright.training.reproduction.folder import SCENE, Folder, Terms
+from pegwright.training.reproduction.figures import Terms
+from pegwright.training.reproduction.folder import SCENE, Folder
 
 # On one core, roughly. Contact slows training, and an episode that fails takes longer.
-_SAMPLES_A_SECOND, _SECONDS_AN_EPISODE = 2000, 1.5
+_SAMPLES_A_SECOND, _SECONDS_AN_EPISODE = 2000, 0.9
 
 
 def command(
@@ -50,13 +51,13 @@ def command(
         return
     if out is None:
         raise InputError("Give --out DIR, or --list to see what would be run.")
-    folder = Folder(out, Terms(budget=budget, seed=seed, cells=cells), episodes)
+    folder = Folder(out, Terms(budget=budget, seed=seed, cells=cells))
     with missing_extra("train"):
         from pegwright.training.reproduction.page import write_page
     folder.begin()
     for comparison in chosen.values():
         print(comparison.title, flush=True)
-        _run(comparison, folder, workers)
+        _run(comparison, folder, episodes, workers)
         page = write_page(folder)
     print(f"Wrote {page}")
 
@@ -71,27 +72,27 @@ def _chosen(only: list[str] | None) -> dict[str, Comparison]:
     return {name: EXPERIMENTS[name] for name in names}
 
 
-def _run(comparison: Comparison, folder: Folder, workers: int | None) -> None:
-    terms = folder.terms
-    for training in comparison.trainings:
-        if not folder.model(training).exists():
-            folder.forget(training)
-        # Of a finished run, this checks that its recipe has not changed since.
-        train.command(
-            training.policy,
-            folder.models(training.recipe),
-            SCENE,
-            terms.seed,
-            samples=terms.budget,
-            cells=terms.cells,
-            recipe=training.recipe,
-            workers=workers,
-        )
-    for label, trial, _ in comparison.rows:
-        if not folder.results(trial).exists():
-            runner = folder.runner(trial)
-            with closing(run_episodes(runner, folder.episodes, workers=workers)) as ran:
-                folder.save(trial, runner, options.with_progress(ran, folder.episodes, label))
+def _run(comparison: Comparison, folder: Folder, episodes: int, workers: int | None) -> None:
+    terms = folder.figures.terms
+    # Training a lost model again can undo a row that was done, so look afresh each time.
+    while row := next((r for r in comparison.rows if not folder.has(r.trial, episodes)), None):
+        for training in row.trial.trainings:
+            if not folder.model(training).exists():
+                folder.forget(training)
+            # Of a finished run, this checks that its recipe has not changed since.
+            train.command(
+                training.policy,
+                folder.models(training.recipe),
+                SCENE,
+                terms.seed,
+                samples=terms.budget,
+                cells=terms.cells,
+                recipe=training.recipe,
+                workers=workers,
+            )
+        runner = folder.runner(row.trial)
+        with closing(run_episodes(runner, episodes, workers=workers)) as ran:
+            folder.save(row.trial, runner, options.with_progress(ran, episodes, row.label))
 
 
 def _print_costs(chosen: dict[str, Comparison], budget: int, episodes: int) -> None:

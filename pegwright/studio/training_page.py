@@ -1,12 +1,11 @@
 """The page of a training folder's curves."""
 
-import logging
 from pathlib import Path
 
-from pegwright.errors import InputError, missing_extra
+from pegwright.errors import InputError
+from pegwright.runs.curves import Curves, read_curves
 from pegwright.studio.page import make_page
 
-_MOST_POINTS = 2000  # of a curve; TensorBoard samples longer ones
 _FIRST = ("reward", "success")
 
 
@@ -23,16 +22,6 @@ def training_page(folder: Path) -> str:
     return make_page(name, ["training_report"], {"name": name, "runs": data})
 
 
-def _curves(run: Path) -> dict[str, list[tuple[int, float]]]:
-    with missing_extra("train"):
-        from tensorboard.backend.event_processing.event_accumulator import SCALARS, EventAccumulator
-
-    logging.getLogger("tensorboard").setLevel(logging.ERROR)  # it remarks on each resumed training
-    try:
-        events = EventAccumulator(str(run), {SCALARS: _MOST_POINTS}).Reload()
-    except OSError as error:
-        raise InputError(f"{error.filename}: cannot be read: {error.strerror}.") from None
-    return {
-        tag: [(event.step, event.value) for event in events.Scalars(tag)]
-        for tag in sorted(events.Tags()[SCALARS], key=lambda tag: (tag not in _FIRST, tag))
-    }
+def _curves(run: Path) -> Curves:
+    curves = read_curves(run)
+    return {tag: curves[tag] for tag in sorted(curves, key=lambda tag: (tag not in _FIRST, tag))}

@@ -6,6 +6,7 @@ import pytest
 
 from pegwright.cli import reproduce
 from pegwright.errors import InputError
+from pegwright.runs.results import Results
 from pegwright.training.recipes.recipe_file import load_recipe
 from pegwright.training.reproduction.experiments import (
     EXPERIMENTS,
@@ -15,8 +16,9 @@ from pegwright.training.reproduction.experiments import (
     Training,
     Trial,
 )
-from pegwright.training.reproduction.folder import Folder, Terms
-from pegwright.training.reproduction.page import verdict
+from pegwright.training.reproduction.figures import Terms
+from pegwright.training.reproduction.folder import Folder
+from pegwright.training.reproduction.page import verdict, write_page
 
 TERMS = Terms(budget=200, seed=0, cells=2)
 
@@ -43,20 +45,31 @@ def test_a_tiny_reproduction_trains_evaluates_writes_its_page_and_repeats_nothin
     assert "It works. **Not decided.**" in page
     assert (out / "tiny.png").read_bytes().startswith(b"\x89PNG")
 
-    folder = Folder(out, TERMS, 1)
-    used = folder.evaluation(trial).models
-    assert str(folder.model(trial.align)) in {model["path"] for model in used.values()}
-    assert folder.results(trial).read_text("utf-8").count('"seed":1000000') == 1
-    shutil.rmtree(folder.model(trial.align))
+    folder = Folder(out, TERMS)
+    (episode,) = Results.read(out / "evaluations" / f"{trial}.json").episodes
+    assert str(folder.model(trial.align)) in {model["path"] for model in episode.models.values()}
+    assert episode.seed == 1_000_000
+
+    for bulky in ("models", "evaluations"):
+        shutil.rmtree(out / bulky)
+    assert (run(), (out / "results.md").read_text("utf-8")) == ({}, page)
+    assert not folder.has(trial, episodes=2)
     folder.forget(trial.align)
-    assert [folder.results(row.trial).exists() for row in rows] == [False, True]
+    assert [Folder(out, TERMS).has(row.trial) for row in rows] == [False, True]
+
+
+def test_the_page_in_the_docs_is_the_one_that_its_figures_give(tmp_path):
+    published = Path(__file__).parents[2] / "docs" / "paper"
+    shutil.copy(published / "figures.json", tmp_path)
+    page = write_page(Folder(tmp_path, Terms(budget=3_000_000, seed=0, cells=None)))
+    assert page.read_text("utf-8") == (published / "results.md").read_text("utf-8")
 
 
 def test_every_row_has_a_tree_and_every_run_a_recipe(tmp_path):
     trials = {row.trial for comparison in EXPERIMENTS.values() for row in comparison.rows}
     assert len({str(trial) for trial in trials}) == len(trials)
     for trial in trials:
-        assert Folder(tmp_path, TERMS, 1).runner(trial).plan.warnings == []
+        assert Folder(tmp_path, TERMS).runner(trial).plan.warnings == []
     for recipe, policy in {training for trial in trials for training in trial.trainings}:
         assert policy in load_recipe(recipe)
 
@@ -88,11 +101,14 @@ def test_a_folder_of_other_files_or_of_another_budget_is_left_alone(tmp_path):
     (tmp_path / "results.md").write_text("mine")
     with pytest.raises(InputError, match="is not a reproduction"):
         reproduce.command(tmp_path)
-    Folder(tmp_path / "begun", TERMS, 1).begin()
+    Folder(tmp_path / "begun", TERMS).begin()
     with pytest.raises(InputError, match="begun with --budget 200 --seed 0 --cells 2"):
         reproduce.command(tmp_path / "begun")
     with pytest.raises(InputError, match="no experiment 'fig8'"):
         reproduce.command(tmp_path / "new", only=["fig8"])
+    (tmp_path / "begun" / "figures.json").write_text('{"format": 1, "ter')
+    with pytest.raises(InputError, match="damaged or cut short"):
+        reproduce.command(tmp_path / "begun")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["begun", "results.md"]
 
 

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
+CURVES = {"score": "The paper's reward for a period", "success": "Success in training"}
+
 
 class Training(NamedTuple):
     """A policy of a shipped recipe. Experiments that name the same one share its run."""

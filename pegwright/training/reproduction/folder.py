@@ -1,51 +1,44 @@
 """A reproduction's folder. What is finished in it is never done again."""
 
+import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
-
 from pegwright.errors import InputError, make_folder
-from pegwright.runs import Episode, Evaluation, Experiment, Runner, summarise
+from pegwright.input_files import read_file
+from pegwright.models import read_manifest
+from pegwright.runs import Episode, Experiment, Runner, summarise
+from pegwright.runs.curves import read_curves
 from pegwright.runs.results import Results
-from pegwright.training.reproduction.experiments import Training, Trial
+from pegwright.runs.stored import open_stored
+from pegwright.skills.interface import PolicyManifest
+from pegwright.training.reproduction.experiments import CURVES, Training, Trial
+from pegwright.training.reproduction.figures import FORMAT, Figures, Learning, Tally, Terms
 from pegwright.whole_files import replacing, writing
 
 SCENE = "paper"  # of every training
 _TREES = Path(__file__).with_name("trees.yaml")
-
-
-class Terms(BaseModel):
-    """What all the runs in a folder have in common."""
-
-    budget: int
-    seed: int
-    cells: int | None
-
-    def __str__(self) -> str:
-        cells = f" --cells {self.cells}" if self.cells else ""
-        return f"--budget {self.budget} --seed {self.seed}{cells}"
+_MAX_BYTES = 20_000_000
 
 
 class Folder:
-    def __init__(self, root: Path, terms: Terms, episodes: int) -> None:
-        self.root, self.terms, self.episodes = root, terms, episodes
-        self._record = root / "reproduction.json"
-        if self._record.is_file():
-            try:
-                before = Terms.model_validate_json(self._record.read_bytes())
-            except ValidationError:
-                raise InputError(f"{self._record} is damaged. Choose another --out.") from None
-            if before != terms:
-                raise InputError(
-                    f"{root} was begun with {before}. Repeat that, or choose another --out."
-                )
-        elif root.exists() and (not root.is_dir() or any(root.iterdir())):
+    def __init__(self, root: Path, terms: Terms) -> None:
+        self.root, self._record = root, root / "figures.json"
+        self.figures = Figures(format=1, terms=terms, trials={}, trainings={})
+        if os.path.lexists(self._record):
+            data, hint = read_file(self._record, _MAX_BYTES), "pegwright reproduce --out DIR"
+            make = Figures.model_validate
+            self.figures = open_stored(self._record, data, make, FORMAT, "a reproduction", hint)
+        elif os.path.lexists(root) and (not root.is_dir() or any(root.iterdir())):
             raise InputError(f"{root} exists and is not a reproduction. Choose another --out.")
+        if self.figures.terms != terms:
+            raise InputError(
+                f"{root} was begun with {self.figures.terms}. Repeat that, or choose another --out."
+            )
 
     def begin(self) -> None:
-        make_folder(self.root / "evaluations")
-        _write_whole(self._record, self.terms.model_dump_json())
+        make_folder(self.root)
+        self._save()
 
     def models(self, recipe: str) -> Path:
         """As `pegwright train`'s --out."""
@@ -54,12 +47,6 @@ class Folder:
     def model(self, training: Training) -> Path:
         return self.models(training.recipe) / training.policy
 
-    def curves(self, training: Training) -> Path:
-        return self.models(training.recipe) / "training" / training.policy
-
-    def results(self, trial: Trial) -> Path:
-        return self.root / "evaluations" / f"{trial}_{self.episodes}.json"
-
     def runner(self, trial: Trial) -> Runner:
         values = tuple(
             (key, str(self.model(training).resolve()) if training else key)
@@ -67,19 +54,39 @@ class Folder:
         )
         return Runner(Experiment(_TREES, trial.scene, "bullet", values=values, main=trial.tree))
 
-    def save(self, trial: Trial, runner: Runner, episodes: Iterable[Episode]) -> None:
-        _write_whole(self.results(trial), Results.of(runner, list(episodes)).model_dump_json())
+    def has(self, trial: Trial, episodes: int = 1) -> bool:
+        """Whether its figures are there, from at least so many episodes."""
+        tally, learned = self.figures.trials.get(str(trial)), self.figures.trainings
+        is_run = tally is not None and tally.episodes >= episodes
+        return is_run and all(str(training) in learned for training in trial.trainings)
 
-    def evaluation(self, trial: Trial) -> Evaluation:
-        return summarise(Results.read(self.results(trial)).episodes)
+    def save(self, trial: Trial, runner: Runner, episodes: Iterable[Episode]) -> None:
+        results = Results.of(runner, episodes)
+        make_folder(self.root / "evaluations")
+        write_whole(self.root / "evaluations" / f"{trial}.json", results.model_dump_json())
+        summary = summarise(results.episodes)
+        failures = {cause: len(seeds) for cause, seeds in summary.failures.items()}
+        self.figures.trials[str(trial)] = Tally(episodes=summary.episodes, failures=failures)
+        self.figures.trainings |= {str(t): self._learning(t) for t in trial.trainings}
+        self._save()
 
     def forget(self, training: Training) -> None:
-        """Drops the evaluations of a model that has been removed, to be trained again."""
-        for path in (self.root / "evaluations").glob("*.json"):
-            if f"{training.recipe}.{training.policy}" in path.stem.split("_"):
-                path.unlink()
+        """Before a model is trained anew: the figures of its forerunner no longer hold."""
+        name = f"{training.recipe}.{training.policy}"
+        trials = self.figures.trials
+        self.figures.trials = {key: trials[key] for key in trials if name not in key.split("_")}
+        self._save()
+
+    def _learning(self, training: Training) -> Learning:
+        logged = read_curves(self.models(training.recipe) / "training" / training.policy)
+        curves = {name: [(at, round(v, 4)) for at, v in logged.get(name, [])] for name in CURVES}
+        samples = read_manifest(self.model(training), PolicyManifest).samples
+        return Learning(samples=samples, curves=curves)
+
+    def _save(self) -> None:
+        write_whole(self._record, f"{self.figures.model_dump_json()}\n")
 
 
-def _write_whole(path: Path, text: str) -> None:
+def write_whole(path: Path, text: str) -> None:
     with replacing(path) as new, writing(path):
         new.write_text(text, encoding="utf-8")

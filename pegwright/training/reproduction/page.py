@@ -3,43 +3,42 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from pegwright.models import load_model
-from pegwright.runs import Evaluation
 from pegwright.runs.evaluation import PUBLISHED_SEED
-from pegwright.skills.interface import PolicyManifest
 from pegwright.training.reproduction.experiments import EXPERIMENTS, Claim, Comparison
-from pegwright.training.reproduction.folder import Folder
+from pegwright.training.reproduction.figures import Figures, Tally
+from pegwright.training.reproduction.folder import Folder, write_whole
 from pegwright.training.reproduction.plots import plot
 
 FULL_BUDGET = 3_000_000
+_CHOICES = Path(__file__).with_name("choices.md")
 
 
 def write_page(folder: Folder) -> Path:
     """Of every experiment that is finished in the folder."""
+    figures = folder.figures
     lines = [
         "# The experiments of Liu et al. (2024)",
         "",
-        f"Made by `pegwright reproduce {folder.terms} --episodes {folder.episodes}`. Each policy "
-        "was trained once, on MuJoCo. Success is the referee's verdict on a whole assembly without "
-        f"recovery, on PyBullet, from seed {PUBLISHED_SEED:,}. Brackets hold Wilson's 95% "
-        "interval, which covers the choice of episodes and not the luck of a training seed.",
+        f"Made by `pegwright reproduce {figures.terms}`; the numbers are in "
+        "[figures.json](figures.json). Each policy was trained once, on MuJoCo. Success is the "
+        "referee's verdict on a whole assembly without recovery, on PyBullet, from seed "
+        f"{PUBLISHED_SEED:,}. Brackets hold Wilson's 95% interval, which covers the choice of "
+        "episodes and not the luck of a training seed. A claim is decided only where the "
+        "intervals lie apart.",
         "",
         "The paper gives no clearance or noise level and trained for far longer, so its conditions "
-        "differ. It prints its curves only as pictures, which are described here in words. "
-        "Pegwright's docs/recipes.md lists each change, and each choice that the paper left open.",
+        "differ. It prints its curves only as pictures, which are described here in words.",
     ]
-    if folder.terms.budget < FULL_BUDGET:
+    if figures.terms.budget < FULL_BUDGET:
         lines += ["", f"**A budget below {FULL_BUDGET:,} samples decides none of the claims.**"]
-    missing = []
-    for name, comparison in EXPERIMENTS.items():
-        if all(folder.results(row.trial).exists() for row in comparison.rows):
-            lines += _section(folder, name, comparison)
-        else:
-            missing.append(f"`{name}`")
-    if missing:
-        lines += ["", f"Not run with this number of episodes: {', '.join(missing)}."]
+    finished = {n: c for n, c in EXPERIMENTS.items() if all(folder.has(r.trial) for r in c.rows)}
+    if missing := [c.title for name, c in EXPERIMENTS.items() if name not in finished]:
+        lines += ["", "**Not run:**", "", *(f"- {title}" for title in missing)]
+    for name, comparison in finished.items():
+        plot(figures, comparison, folder.root / f"{name}.png")
+        lines += _section(figures, name, comparison)
     page = folder.root / "results.md"
-    page.write_text("\n".join(lines) + "\n", encoding="utf-8")
+    write_whole(page, "\n".join([*lines, "", _CHOICES.read_text("utf-8")]))
     return page
 
 
@@ -56,16 +55,14 @@ def verdict(claim: Claim, intervals: Sequence[tuple[float, float]], budget: int)
     return "Not decided"
 
 
-def _section(folder: Folder, name: str, comparison: Comparison) -> list[str]:
-    ours = [folder.evaluation(row.trial) for row in comparison.rows]
-    plot(folder, comparison, ours, folder.root / f"{name}.png")
+def _section(figures: Figures, name: str, comparison: Comparison) -> list[str]:
+    ours = [figures.trials[str(row.trial)] for row in comparison.rows]
     table = [("Row", "What", "The paper", "Ours", "Samples", "Commonest failure"), ("---",) * 6]
-    for number, (row, result) in enumerate(zip(comparison.rows, ours, strict=True), 1):
-        models = [load_model(folder.model(t), PolicyManifest) for t in row.trial.trainings]
-        samples = " + ".join(f"{model.manifest.samples:,}" for model in models)
+    for number, (row, tally) in enumerate(zip(comparison.rows, ours, strict=True), 1):
+        samples = " + ".join(f"{figures.trainings[str(t)].samples:,}" for t in row.trial.trainings)
         published = "no figure" if row.published is None else f"{row.published:.1%}"
-        table.append((str(number), row.label, published, _rate(result), samples, _failure(result)))
-    intervals, budget = [result.ci95 for result in ours], folder.terms.budget
+        table.append((str(number), row.label, published, _rate(tally), samples, _failure(tally)))
+    intervals, budget = [tally.interval for tally in ours], figures.terms.budget
     return [
         *("", f"## {comparison.title}", ""),
         *(f"The paper: {comparison.paper_says}", "", f"Here: {comparison.method}", ""),
@@ -76,12 +73,12 @@ def _section(folder: Folder, name: str, comparison: Comparison) -> list[str]:
     ]
 
 
-def _rate(result: Evaluation) -> str:
-    low, high = result.ci95
-    return f"{result.success_rate:.1%} ({100 * low:.1f}–{100 * high:.1f}) of {result.episodes:,}"
+def _rate(tally: Tally) -> str:
+    low, high = tally.interval
+    return f"{tally.rate:.1%} ({100 * low:.1f}–{100 * high:.1f}) of {tally.episodes:,}"
 
 
-def _failure(result: Evaluation) -> str:
-    counts = {cause: len(seeds) for cause, seeds in result.failures.items()}
+def _failure(tally: Tally) -> str:
+    counts = tally.failures
     cause = max(counts, key=counts.__getitem__, default=None)
     return "none" if cause is None else f"{cause}: {counts[cause]:,}"
