@@ -12,6 +12,9 @@ policies:
     interface:
       observes: [joints, tool_pose, goal_pose, force]
     budget: {samples: 1000000}
+    # The height of `Pick`'s grip varies by about 4 mm, and `align` should aim for the middle.
+    grasp_spread: [0.0004, 0.002, 0.003]
+    grasp_rise: 0.001
     scales:
       tool_pose: [[1, 1, 0.1, 0.1, 0.1, 0.15, 1], [1, 1, 1, 0.01, 0.01, 1, 1]]
       goal_pose - tool_pose:
