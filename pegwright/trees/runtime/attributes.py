@@ -9,6 +9,7 @@ import sys
 import types
 import typing
 from collections.abc import Collection
+from math import isfinite
 from typing import Any
 
 from pegwright.trees.port import REQUIRED, Port, PortType
@@ -35,8 +36,7 @@ class _Input:
     def __init__(self, port: Port) -> None:
         self.port = port
         self._name = port.name
-        may_be_wrong = port.type.constraints or port.type.base is float  # which may be NaN
-        self._needs_no_check = None if may_be_wrong else port.type.base
+        self._plain_type = None if port.type.constraints else port.type.base
 
     def __get__(self, node: Any, owner: type | None = None) -> Any:
         if node is None:
@@ -46,8 +46,9 @@ class _Input:
         except KeyError:
             return self._unconnected(node)
         value = entry.value
-        if type(value) is self._needs_no_check and value is not UNSET:
-            return value
+        kind = type(value)
+        if kind is self._plain_type and (isfinite(value) if kind is float else value is not UNSET):
+            return value  # converting would take longer than the rest of a leaf's tick
         return read_port(self.port, entry)
 
     def _unconnected(self, node: Any) -> Any:
