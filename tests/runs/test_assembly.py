@@ -84,3 +84,10 @@ def test_an_endless_tree_is_stopped_at_the_time_limit(bench):
 def test_wilsons_interval_matches_a_textbook_case():
     # Newcombe (1998), 81 of 263.
     assert wilson_interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_the_compact_models_assemble():
+    runner = Runner(Experiment("assemble-compact", "paper", "mujoco"))
+    result = summarise(run_episodes(runner, 4, FIRST_SEED, workers=1))
+    assert result.success_rate == 1
+    assert {"align-compact", "insert-compact"} <= set(result.models)
