@@ -27,6 +27,7 @@ import pegwright
 HEADINGS = ("Feature", "Input", "Command, s", "MB", "Silent, s", "Python, s", "MB", "Growth")
 MOST_RUNS, ENOUGH_SECONDS = 5, 0.4
 MB = 2**20 if sys.platform == "darwin" else 2**10  # of ru_maxrss
+Sizes = tuple[float, ...]
 
 
 class Cost(NamedTuple):
@@ -77,16 +78,15 @@ def typical(measure: Callable[[], Cost], inputs: Path) -> Cost:
     return Cost(*map(statistics.median, zip(*costs, strict=True)))
 
 
-def costs_in_python(name: str, inputs: Path) -> list[Cost]:
+def costs_in_python(name: str, sizes: Sizes, inputs: Path) -> list[Cost]:
     """The first call pays for imports and caches, and is left out."""
-    feature = FEATURES[name]
-    sizes = feature.sizes[0], *feature.sizes
-    return [typical(partial(cost_of_call, feature, size), inputs) for size in sizes][1:]
+    call = partial(cost_of_call, FEATURES[name])
+    return [typical(partial(call, size), inputs) for size in (sizes[0], *sizes)][1:]
 
 
-def write_inputs(name: str, inputs: Path) -> None:
+def write_inputs(name: str, sizes: Sizes, inputs: Path) -> None:
     os.chdir(inputs)
-    for size in FEATURES[name].sizes:
+    for size in sizes:
         FEATURES[name].inputs(size)
 
 
@@ -100,7 +100,7 @@ def _silence() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def row(name: str, inputs: Path, by_cpu: bool) -> list[str]:
+def row(name: str, sizes: Sizes, inputs: Path, by_cpu: bool) -> list[str]:
     def seconds(costs: list[Cost]) -> list[float]:
         return [cost.cpu if by_cpu else cost.clock for cost in costs]
 
@@ -110,14 +110,14 @@ def row(name: str, inputs: Path, by_cpu: bool) -> list[str]:
 
     feature, commands, calls = FEATURES[name], [], []
     if feature.command:
-        commands = [typical(partial(cost_of_command, feature, n), inputs) for n in feature.sizes]
+        commands = [typical(partial(cost_of_command, feature, n), inputs) for n in sizes]
     if feature.in_python:
         with own_process() as process:
-            calls = process.submit(costs_in_python, name, inputs).result()
+            calls = process.submit(costs_in_python, name, sizes, inputs).result()
     times = seconds(calls or commands)
     return [
         f"`{name}`",
-        feature.unit.format(" → ".join(f"{size:,}" for size in feature.sizes)),
+        feature.unit.format(" → ".join(f"{size:,}" for size in sizes)),
         *cells(commands),
         f"{max(cost.silence for cost in commands):.1f}" if commands else "",
         *cells(calls),
@@ -128,16 +128,23 @@ def row(name: str, inputs: Path, by_cpu: bool) -> list[str]:
 def main(
     names: Annotated[list[str] | None, typer.Argument(help=", ".join(FEATURES))] = None,
     cpu: Annotated[bool, typer.Option(help="Count processor time, for a busy machine.")] = False,
+    size: Annotated[
+        int | None,
+        typer.Option(min=1, help="The named rows' smaller input, in place of the usual."),
+    ] = None,
 ) -> None:
     """Times the named features. With no names and no --cpu, it writes docs/benchmark.md's table."""
     if unknown := set(names or ()) - set(FEATURES):
         raise typer.BadParameter(f"{', '.join(unknown)}. Choose from {', '.join(FEATURES)}.")
+    if size and not names:
+        raise typer.BadParameter("--size needs the names of rows, since their units differ.")
+    chosen = {n: (size, 10 * size) if size else FEATURES[n].sizes for n in names or FEATURES}
     compileall.compile_dir(Path(pegwright.__file__).parent, quiet=1)  # as pip does
     with tempfile.TemporaryDirectory() as folder:
         with own_process() as process:
-            for name in names or FEATURES:
-                process.submit(write_inputs, name, Path(folder)).result()
-        text = print_table(HEADINGS, (row(name, Path(folder), cpu) for name in names or FEATURES))
+            for name, sizes in chosen.items():
+                process.submit(write_inputs, name, sizes, Path(folder)).result()
+        text = print_table(HEADINGS, (row(*each, Path(folder), cpu) for each in chosen.items()))
     if not (names or cpu):
         publish(text, "benchmark.md", "speed")
 
