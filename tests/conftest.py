@@ -112,9 +112,18 @@ def pegwright(tmp_path):
 
 
 @pytest.fixture
-def command(tmp_path, monkeypatch, capsys):
-    """As `pegwright`, but in this process, which saves starting Python and its imports."""
+def working_folder(tmp_path, monkeypatch):
+    """An empty one. What is imported from it is forgotten afterwards."""
     monkeypatch.chdir(tmp_path)
+    yield tmp_path
+    for name, module in list(sys.modules.items()):
+        if str(tmp_path) in str(getattr(module, "__spec__", "")):
+            del sys.modules[name]
+
+
+@pytest.fixture
+def command(working_folder, capsys):
+    """As `pegwright`, but in this process, which saves starting Python and its imports."""
 
     def run(*arguments):
         with pytest.raises(SystemExit) as ended:

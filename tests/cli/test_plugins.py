@@ -32,14 +32,9 @@ class Wait(Skill):
 
 
 @pytest.fixture(autouse=True)
-def folder(tmp_path, monkeypatch):
-    """An empty one. What is imported from it is forgotten afterwards."""
-    monkeypatch.chdir(tmp_path)
+def folder(working_folder, monkeypatch):
     monkeypatch.setattr(sys, "path", [entry for entry in sys.path if entry])
-    yield tmp_path
-    for name, module in list(sys.modules.items()):
-        if str(tmp_path) in str(getattr(module, "__spec__", "")):
-            del sys.modules[name]
+    return working_folder
 
 
 @pytest.fixture

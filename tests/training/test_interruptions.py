@@ -25,21 +25,22 @@ TRAIN = shlex.split("train align --scene paper --samples 1440 --cells 2 --worker
 def stopped_by(how, checkpoint_seconds, meanwhile=lambda: None):
     """A real process, held still after its second line of progress."""
     code = f"""import signal
+from pegwright.cli import run_options
 from pegwright.cli.main import main
 from pegwright.training import files
 signal.signal(signal.SIGINT, signal.default_int_handler)
-files.CHECKPOINT_SECONDS = {checkpoint_seconds}
+files.CHECKPOINT_SECONDS, run_options._LONGEST_SILENCE = {checkpoint_seconds}, 0
 main({TRAIN})"""
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as first:
         try:
-            lines = (line for line in first.stderr if "samples" in line)
-            next(lines), next(lines)
+            lines = (line for line in first.stderr if "success" in line)
+            begun = next(lines) + next(lines)
             first.send_signal(signal.SIGSTOP)
             meanwhile()
         finally:
             first.send_signal(how)
             first.send_signal(signal.SIGCONT)
-        return first.communicate()[1], first.returncode
+        return begun + first.communicate()[1], first.returncode
 
 
 def test_training_goes_on_after_a_kill_and_after_ctrl_c_and_admits_no_second_command(command):
@@ -59,7 +60,8 @@ def test_training_goes_on_after_a_kill_and_after_ctrl_c_and_admits_no_second_com
     assert 0 < killed_at < stopped_at
 
     assert "belongs to another run" in command(*TRAIN, "--seed", 1).stderr
-    assert f"align: {stopped_at + 48:,} of 1,440" in command(*TRAIN).stderr
+    message, status = stopped_by(signal.SIGCONT, 30)
+    assert (status, message.split(" success")[0]) == (0, f"align: {stopped_at + 48:,} of 1,440")
     assert "Already trained" in command(*TRAIN).stdout
     assert load_model(Path("mes é/align"), PolicyManifest).manifest.command == (
         "pegwright train align --scene paper --seed 0 --samples 1440 --cells 2 --out DIR"
