@@ -115,6 +115,7 @@ def pegwright(tmp_path):
 def working_folder(tmp_path, monkeypatch):
     """An empty one. What is imported from it is forgotten afterwards."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())  # a plug-in's folder is added to it
     yield tmp_path
     for name, module in list(sys.modules.items()):
         if str(tmp_path) in str(getattr(module, "__spec__", "")):
