@@ -31,3 +31,8 @@ def replacing(path: Path) -> Iterator[Path]:
         yield unfinished
         with writing(path):
             unfinished.replace(target)
+
+
+def write_whole(path: Path, data: bytes) -> None:
+    with replacing(path) as new, writing(path):
+        new.write_bytes(data)

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from pegwright.errors import InputError
-from pegwright.whole_files import replacing, writing
+from pegwright.whole_files import write_whole, writing
 
 Force = Annotated[bool, typer.Option("--force", help="Replace a file that exists.")]
 
@@ -30,6 +30,5 @@ def check_free(path: Path, force: bool) -> None:
 def write_file(path: Path, content: str | bytes, force: bool) -> None:
     data = content.encode(errors="backslashreplace") if isinstance(content, str) else content
     check_free(path, force)
-    with replacing(path) as new, writing(path):
-        new.write_bytes(data)
+    write_whole(path, data)
     print(f"Wrote {path}")

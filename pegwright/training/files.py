@@ -18,7 +18,7 @@ from pegwright.errors import InputError, make_folder
 from pegwright.models import Manifest
 from pegwright.training.onnx_models import taken
 from pegwright.training.torch_models import save_network
-from pegwright.whole_files import replacing, writing
+from pegwright.whole_files import write_whole, writing
 
 CHECKPOINT_SECONDS = 30
 
@@ -104,8 +104,7 @@ class Run:
     def _save(self, state: dict[str, Any]) -> None:
         file = io.BytesIO()  # torch's own writer would report a full disk without its cause
         torch.save({"command": self.command, "inputs": self.inputs, **state}, file)
-        with replacing(self._checkpoint) as new, writing(self._checkpoint):
-            new.write_bytes(file.getbuffer())
+        write_whole(self._checkpoint, file.getvalue())
 
     def restore(self) -> dict[str, Any] | None:
         path = self._checkpoint

@@ -14,7 +14,7 @@ from pegwright.runs.stored import open_stored
 from pegwright.skills.interface import PolicyManifest
 from pegwright.training.reproduction.experiments import CURVES, Training, Trial
 from pegwright.training.reproduction.figures import FORMAT, Figures, Learning, Tally, Terms
-from pegwright.whole_files import replacing, writing
+from pegwright.whole_files import write_whole
 
 SCENE = "paper"  # of every training
 _TREES = Path(__file__).with_name("trees.yaml")
@@ -63,7 +63,7 @@ class Folder:
     def save(self, trial: Trial, runner: Runner, episodes: Iterable[Episode]) -> None:
         results = Results.of(runner, episodes)
         make_folder(self.root / "evaluations")
-        write_whole(self.root / "evaluations" / f"{trial}.json", results.model_dump_json())
+        write_whole(self.root / "evaluations" / f"{trial}.json", results.model_dump_json().encode())
         summary = summarise(results.episodes)
         failures = {cause: len(seeds) for cause, seeds in summary.failures.items()}
         self.figures.trials[str(trial)] = Tally(episodes=summary.episodes, failures=failures)
@@ -84,9 +84,4 @@ class Folder:
         return Learning(samples=samples, curves=curves)
 
     def _save(self) -> None:
-        write_whole(self._record, f"{self.figures.model_dump_json()}\n")
-
-
-def write_whole(path: Path, text: str) -> None:
-    with replacing(path) as new, writing(path):
-        new.write_text(text, encoding="utf-8")
+        write_whole(self._record, f"{self.figures.model_dump_json()}\n".encode())

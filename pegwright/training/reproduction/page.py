@@ -6,8 +6,9 @@ from pathlib import Path
 from pegwright.runs.evaluation import PUBLISHED_SEED
 from pegwright.training.reproduction.experiments import EXPERIMENTS, Claim, Comparison
 from pegwright.training.reproduction.figures import Figures, Tally
-from pegwright.training.reproduction.folder import Folder, write_whole
+from pegwright.training.reproduction.folder import Folder
 from pegwright.training.reproduction.plots import plot
+from pegwright.whole_files import write_whole
 
 FULL_BUDGET = 3_000_000
 _CHOICES = Path(__file__).with_name("choices.md")
@@ -38,7 +39,7 @@ def write_page(folder: Folder) -> Path:
         plot(figures, comparison, folder.root / f"{name}.png")
         lines += _section(figures, name, comparison)
     page = folder.root / "results.md"
-    write_whole(page, "\n".join([*lines, "", _CHOICES.read_text("utf-8")]))
+    write_whole(page, "\n".join([*lines, "", _CHOICES.read_text("utf-8")]).encode())
     return page
 
 
