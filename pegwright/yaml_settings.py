@@ -10,6 +10,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from pegwright.errors import InputError, indentation_advice, is_file, printable, quoted, suggest
+from pegwright.input_files import read_file
 
 MAX_BYTES = 100_000
 MAX_VALUES = 10_000  # after aliases are expanded
@@ -68,16 +69,12 @@ def read_settings(kind: Kind, name: object, folder: Path = Path(), where: str = 
     """The file with this shipped name, or this path from `folder`, which was named at `where`."""
     path = _find(kind, name, folder, where)
     try:
-        if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"{path}:1: {kind.called} may have up to {MAX_BYTES:,} bytes.")
-        root = yaml.compose(path.read_bytes(), yaml.SafeLoader)
+        root = yaml.compose(read_file(path, MAX_BYTES), yaml.SafeLoader)
         if not isinstance(root, yaml.MappingNode):
             raise InputError(
                 f"{path}:1: this is not {kind.called}. Start with '{kind.first_line}'."
             )
         return _plain_file(kind, path, root)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
         mark: Any = error.problem_mark
         problem = ", ".join(filter(None, (error.context, error.problem)))

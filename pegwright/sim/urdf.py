@@ -10,6 +10,7 @@ import numpy as np
 from pegwright.cell.arm import Link, Visual
 from pegwright.cell.pose import Array, Pose, wrap
 from pegwright.errors import InputError, is_file, listed, quoted
+from pegwright.input_files import read_file
 from pegwright.sim.arm_meshes import portable_name
 
 MAX_BYTES = 5_000_000
@@ -43,11 +44,7 @@ class Urdf:
     def __init__(self, path: Path) -> None:
         self._path = path
         try:
-            if path.stat().st_size > MAX_BYTES:
-                raise self._mistake(f"a URDF may have up to {MAX_BYTES:,} bytes")
-            robot = fromstring(path.read_bytes())
-        except OSError as error:
-            raise self._mistake(f"cannot be read: {error.strerror}") from None
+            robot = fromstring(read_file(path, MAX_BYTES))
         except ParseError as error:
             raise InputError(f"{path}:{error.position[0]}: not valid XML: {error}.") from None
         except (LookupError, ValueError) as error:
