@@ -52,6 +52,7 @@ def command(
     if out is None:
         raise InputError("Give --out DIR, or --list to see what would be run.")
     folder = Folder(out, Terms(budget=budget, seed=seed, cells=cells))
+    _check_models(chosen.values(), folder)
     with missing_extra("train"):
         from pegwright.training.reproduction.page import write_page
     folder.begin()
@@ -72,13 +73,25 @@ def _chosen(only: list[str] | None) -> dict[str, Comparison]:
     return {name: EXPERIMENTS[name] for name in names}
 
 
+def _check_models(comparisons: Iterable[Comparison], folder: Folder) -> None:
+    """A model that was trained again would not be the one that the earlier rows measured."""
+    for row in (row for comparison in comparisons for row in comparison.rows):
+        if not folder.has(row.trial) and (lost := folder.lost_models(row.trial)):
+            raise InputError(
+                f"The row {quoted(row.label)} shares {lost[0]} with earlier rows, but it is gone. "
+                "Put it back, leave the experiment out with --only, or choose another --out."
+            )
+
+
 def _run(comparison: Comparison, folder: Folder, episodes: int, workers: int | None) -> None:
     terms = folder.figures.terms
-    # Training a lost model again can undo a row that was done, so look afresh each time.
-    while row := next((r for r in comparison.rows if not folder.has(r.trial, episodes)), None):
+    for row in comparison.rows:
+        if folder.has(row.trial, episodes):
+            continue
+        if lost := folder.lost_models(row.trial):
+            print(f"{row.label}: keeps its fewer episodes, since {lost[0]} is gone.", flush=True)
+            continue
         for training in row.trial.trainings:
-            if not folder.model(training).exists():
-                folder.forget(training)
             # Of a finished run, this checks that its recipe has not changed since.
             train.command(
                 training.policy,

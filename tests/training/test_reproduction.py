@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 from pathlib import Path
@@ -21,6 +22,7 @@ from pegwright.training.reproduction.folder import Folder
 from pegwright.training.reproduction.page import verdict, write_page
 
 TERMS = Terms(budget=200, seed=0, cells=2)
+PUBLISHED = Path(__file__).parents[2] / "docs" / "paper"
 
 
 def test_a_tiny_reproduction_trains_evaluates_writes_its_page_and_repeats_nothing(
@@ -53,16 +55,27 @@ def test_a_tiny_reproduction_trains_evaluates_writes_its_page_and_repeats_nothin
     for bulky in ("models", "evaluations"):
         shutil.rmtree(out / bulky)
     assert (run(), (out / "results.md").read_text("utf-8")) == ({}, page)
-    assert not folder.has(trial, episodes=2)
-    folder.forget(trial.align)
-    assert [Folder(out, TERMS).has(row.trial) for row in rows] == [False, True]
+
+
+def test_rows_whose_models_are_gone_are_kept_and_never_mixed_with_new_ones(tmp_path, capsys):
+    trial = Trial(align=Training("paper", "align"), scene="camera")
+    record = tmp_path / "figures.json"
+    figures = json.loads((PUBLISHED / "figures.json").read_bytes())
+    del figures["trials"][str(trial)]
+    record.write_text(json.dumps(figures))
+
+    reproduce.command(tmp_path, only=["table5"], episodes=5000)
+    assert "Square: keeps its fewer episodes" in capsys.readouterr().out
+    with pytest.raises(InputError, match=r"shares .*align with earlier rows"):
+        reproduce.command(tmp_path, only=["fig10"])
+    assert json.loads(record.read_bytes()) == figures
+    assert not (tmp_path / "models").exists()
 
 
 def test_the_page_in_the_docs_is_the_one_that_its_figures_give(tmp_path):
-    published = Path(__file__).parents[2] / "docs" / "paper"
-    shutil.copy(published / "figures.json", tmp_path)
+    shutil.copy(PUBLISHED / "figures.json", tmp_path)
     page = write_page(Folder(tmp_path, Terms(budget=3_000_000, seed=0, cells=None)))
-    assert page.read_text("utf-8") == (published / "results.md").read_text("utf-8")
+    assert page.read_text("utf-8") == (PUBLISHED / "results.md").read_text("utf-8")
 
 
 def test_every_row_has_a_tree_and_every_run_a_recipe(tmp_path):

@@ -70,12 +70,11 @@ class Folder:
         self.figures.trainings |= {str(t): self._learning(t) for t in trial.trainings}
         self._save()
 
-    def forget(self, training: Training) -> None:
-        """Before a model is trained anew: the figures of its forerunner no longer hold."""
-        name = f"{training.recipe}.{training.policy}"
-        trials = self.figures.trials
-        self.figures.trials = {key: trials[key] for key in trials if name not in key.split("_")}
-        self._save()
+    def lost_models(self, trial: Trial) -> list[Path]:
+        """Those of its models that have given figures, and have been deleted since."""
+        used = {name for key in self.figures.trials for name in key.split("_")}
+        models = (self.model(t) for t in trial.trainings if f"{t.recipe}.{t.policy}" in used)
+        return [model for model in models if not model.exists()]
 
     def _learning(self, training: Training) -> Learning:
         logged = read_curves(self.models(training.recipe) / "training" / training.policy)
