@@ -69,7 +69,8 @@ policies:
 
   # Table 4 trains one policy to align and insert. It is evaluated after the shipped `Pick`.
   align-insert:
-    paper: {starts: lifted, ends: inserted, reward: {align: 1, insert: 1}, success_pays: 22}
+    # CHANGED: as for `align`. On equation 20's slope alone, the peg hovers where it started.
+    paper: {starts: lifted, ends: inserted, reward: {align: 1, insert: 1, height: 10}, success_pays: 22}
     interface: {stiffness: [2000, 20]}
     grasp_spread: [0.0005, 0.0015, 0.004]  # OPEN: about as the shipped `Pick` grasps
     grasp_rise: 0.002
